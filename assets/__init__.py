@@ -1,0 +1,1 @@
+"""Browser modules, styles and bundled data."""

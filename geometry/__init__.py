@@ -1,0 +1,1 @@
+"""The mathematics of least squares, on numpy alone."""

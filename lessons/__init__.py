@@ -1,0 +1,1 @@
+"""The course, and the engine that runs it."""
