@@ -17,7 +17,6 @@ from regression_geometry.lessons.tables.choices import (
     Choices,
     Option,
     Question,
-    Setting,
 )
 from regression_geometry.lessons.tables.limits import (
     MAX_BYTES,
@@ -49,7 +48,6 @@ __all__ = [
     "Option",
     "Question",
     "Selection",
-    "Setting",
     "Table",
     "TableError",
     "bundled_tables",

@@ -37,49 +37,30 @@ class ChoiceNeeded(TableError):
         return self.question.text
 
 
-@dataclass(frozen=True)
-class Setting:
-    """A key that the choices may hold. With no `values`, it takes free text."""
-
-    key: str
-    help: str
-    values: tuple[str, ...] = ()
-
-
-SETTINGS = (
-    Setting("sheet", "the name of the workbook's sheet to read"),
-    Setting("decimal", "the decimal mark in numbers such as 1,234 or 1.234", ("point", "comma")),
-    Setting(
-        "dates",
-        "the order in dates such as 01/02/2024",
-        ("day-first", "month-first", "year-first"),
-    ),
-    Setting(
-        "unreadable",
-        "for words among numbers or dates: drop their rows, or read the column as text",
-        ("drop", "text"),
-    ),
-    Setting("totals", "what to do with a last row of totals", ("keep", "drop")),
-    Setting("missing", "more marks for a missing value, with spaces between them, such as -999"),
-    Setting("header", 'the number of the line that holds the column names, or "none"'),
-    Setting(
-        "separator", "what stands between cells", ("comma", "semicolon", "tab", "bar", "space")
-    ),
-    Setting("encoding", "the text encoding, if not UTF-8, UTF-16 or Windows-1252, such as cp1251"),
-)
+# The keys that the choices may hold, and the values that each takes; () stands for any text.
+SETTINGS: Mapping[str, tuple[str, ...]] = {
+    "sheet": (),  # a sheet's name
+    "decimal": ("point", "comma"),
+    "dates": ("day-first", "month-first", "year-first"),
+    "unreadable": ("drop", "text"),
+    "totals": ("keep", "drop"),
+    "missing": (),  # more marks for a gap, with spaces between them: "-999 NA"
+    "header": (),  # the number of the line with the names, or "none"
+    "separator": ("comma", "semicolon", "tab", "bar", "space"),
+    "encoding": (),  # one of Python's names for it
+}
 
 
 def check_choices(choices: Choices) -> None:
     """Refuse a key or a value that no setting has. Choices may come from a link or a saved file."""
-    allowed = {setting.key: setting.values for setting in SETTINGS}
     for key, value in choices.items():
-        if key not in allowed:
+        if key not in SETTINGS:
             raise TableError(
                 f"There is no choice {quoted(str(key))}. The choices are "
-                f"{listed(list(allowed), len(allowed))}."
+                f"{listed(list(SETTINGS), len(SETTINGS))}."
             )
-        if not isinstance(value, str) or (allowed[key] and value not in allowed[key]):
+        if not isinstance(value, str) or (SETTINGS[key] and value not in SETTINGS[key]):
             raise TableError(
                 f"The choice {quoted(key)} cannot be {quoted(str(value))}. "
-                f"It takes {' or '.join(allowed[key]) or 'text'}."
+                f"It takes {' or '.join(SETTINGS[key]) or 'text'}."
             )

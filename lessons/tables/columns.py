@@ -30,6 +30,7 @@ from regression_geometry.lessons.tables.wording import counted, listed, on_lines
 from regression_geometry.lessons.tables.writing import unguarded
 
 _MARKS = {"point": ".", "comma": ","}
+_DATE_NAME = re.compile(r"(?<![a-z])(?:date|datum|fecha|day|when)(?![a-z])", re.IGNORECASE)
 _STAND_INS = (-99.0, -99.9, -99.99, -999.0, -999.9, -999.99, -9999.0, -99999.0)
 
 
@@ -62,11 +63,22 @@ def read_columns(
 
 
 def _read_column(name: str, text: str, numbers: Numbers | None, context: _Context) -> Column:
-    column = _numeric(name, text, numbers, context) if numbers else _dated(name, text, context)
+    if numbers is None or _is_packed_dates(text, numbers):
+        column = _dated(name, text, context)
+    else:
+        column = _numeric(name, text, numbers, context)
     if column is not None and column.question is None:
         column = _with_gaps_explained(column, text, context)
     first_cells = tuple(text.split(CELL_BREAK, PREVIEW_ROWS)[:PREVIEW_ROWS])
     return replace(column or _categorical(name, text), first_cells=first_cells)
+
+
+def _is_packed_dates(text: str, numbers: Numbers) -> bool:
+    """20240131 and 20240201 are one day apart, not 70. Amounts do not all happen to be dates."""
+    if set(numbers.numerals) != {"9" * 8}:
+        return False
+    cells = [cell for cell in set(text.split(CELL_BREAK)) if not is_gap(cell)]
+    return len(cells) > 2 and all(map(parse_date, cells))
 
 
 def _asking(name: str, kind: Kind, question: Question, context: _Context) -> Column:
@@ -100,6 +112,12 @@ def _numeric(name: str, text: str, numbers: Numbers, context: _Context) -> Colum
         unit = numbers.unit
         example = ": 12% is 12, not 0.12" if unit == "%" else ""
         notes.append(f"{quoted(name)} is read without its {quoted(unit)}{example}.")
+    return Column(name, "numeric", values, notes=(*notes, *_warnings(name, values)))
+
+
+def _warnings(name: str, values: NDArray[np.float64]) -> list[str]:
+    """Numbers that may not mean what they say."""
+    notes = []
     # A code for "missing" lies far below the real values; a real -99 has neighbours.
     lowest = float(np.min(values, initial=np.inf, where=~np.isnan(values)))
     if lowest in _STAND_INS and np.min(values, initial=np.inf, where=values > lowest) > lowest / 2:
@@ -107,7 +125,12 @@ def _numeric(name: str, text: str, numbers: Numbers, context: _Context) -> Colum
             f"{quoted(name)} holds {number_text(lowest)}, which is used as a number. "
             "If it stands for a missing value, name it as a missing mark or empty those cells."
         )
-    return Column(name, "numeric", values, notes=tuple(notes))
+    if _DATE_NAME.search(name) and lowest > 10_000 and not (values > 60_000).any():
+        notes.append(
+            f"{quoted(name)} is used as plain numbers. If they are a spreadsheet's dates, "
+            "they count days since 1899-12-30."
+        )
+    return notes
 
 
 def _first_with(mark: str, text: str, numbers: Numbers) -> tuple[int, str]:

@@ -41,6 +41,7 @@ _UNAMBIGUOUS = tuple(
     for pattern in (
         r"(?P<y>\d{4})([-/.])(?P<m>\d\d?)\2(?P<d>\d\d?)",
         r"(?P<y>\d{4})年(?P<m>\d\d?)月(?:(?P<d>\d\d?)日)?",
+        r"(?P<y>(?:1[89]|20)\d\d)(?P<m>\d\d)(?P<d>\d\d)",
         r"(?P<y>\d{4})[-/m](?P<m>\d\d)",
         r"(?P<m>\d\d?)/(?P<y>\d{4})",
         r"(?P<y>\d{4})[- ]?q(?P<q>[1-4])",
