@@ -1,0 +1,128 @@
+"""Leverage and what deleting one row would do, all without refitting and without forming H."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+
+from regression_geometry.geometry.arrays import ROUNDING, Array, as_index, frozen, norm
+from regression_geometry.geometry.sums_of_squares import SumsOfSquares
+
+HAT_MATRIX_ROWS = 5000
+
+
+class Influence(SumsOfSquares):
+    """The third layer of `Fit`."""
+
+    @cached_property
+    def leverage(self) -> Array:
+        """The diagonal of H; 0 for a row of zero weight."""
+        leverage = self._leverage
+        if leverage[leverage.argmax()] > 0.999:
+            leverage = np.where(leverage > 0.999, 1.0 - self._freedom, leverage)
+        return self._per_row(leverage, 0.0)
+
+    @cached_property
+    def hat_matrix(self) -> Array:
+        """H = X(XᵀWX)⁺XᵀW, the only n × n array in a fit."""
+        if len(self.y) > HAT_MATRIX_ROWS:
+            raise ValueError(
+                f"H is formed for at most {HAT_MATRIX_ROWS} rows, and X has {len(self.y)}; "
+                "use leverage, hat_column or project"
+            )
+        hat = self.basis @ self.basis.T
+        reach = np.hypot.reduce(self.basis, axis=1)
+        hat[np.abs(hat) <= np.outer(ROUNDING * self._span_reach * reach, reach)] = 0.0
+        if self.weights is not None:
+            hat *= self.weights
+        np.fill_diagonal(hat, self.leverage)
+        hat += 0.0
+        return frozen(hat)
+
+    def hat_column(self, row: int) -> Array:
+        """Huᵢ: how every fitted value moves when one y rises by 1."""
+        unit = np.zeros(len(self.y))
+        unit[as_index(row, "row", len(self.y))] = 1.0
+        return self.project(unit)
+
+    @cached_property
+    def _deletable_freedom(self) -> Array:
+        """1 − h, with NaN for a row that the fit cannot do without."""
+        return np.where(self._freedom > 0, self._freedom, math.nan)
+
+    @cached_property
+    def _deletion_lengths(self) -> Array:
+        """√w·e/√(1 − h), whose square is what deleting the row takes off the RSS."""
+        lengths: Array = self._residuals / np.sqrt(self._deletable_freedom)
+        return lengths if self._weights is None else lengths * np.sqrt(self._weights)
+
+    @cached_property
+    def _standardised(self) -> Array:
+        if not self._miss:
+            return np.full(self.n, math.nan)
+        return self._deletion_lengths * (math.sqrt(self.df_residual) / self._miss)
+
+    @cached_property
+    def standardised_residuals(self) -> Array:
+        """√w·e/(s√(1 − h)), R's `rstandard`."""
+        return self._per_row(self._standardised, math.nan)
+
+    @cached_property
+    def cooks_distance(self) -> Array:
+        """w·e²h/(rank·s²(1 − h)²)."""
+        odds = self._leverage / self._deletable_freedom
+        return self._per_row(self._standardised**2 * odds / (self.rank or math.nan), math.nan)
+
+    @cached_property
+    def _studentised(self) -> Array:
+        if not self._miss or self.df_residual < 2:
+            return np.full(self.n, math.nan)
+        left = self._miss**2 - self._deletion_lengths**2
+        for row in (left < 1e-3 * self._miss**2).nonzero()[0]:
+            # One row holds nearly all the RSS, so measure the others' residuals directly.
+            shift = self._hat_column(row) * (self._residuals[row] / self._freedom[row])
+            others = self._solution.residuals + shift
+            others[row] = 0.0
+            left[row] = self._beyond_rounding(norm(others, self._weights)) ** 2
+        with np.errstate(divide="ignore"):
+            studentised: Array = self._deletion_lengths / np.sqrt(left / (self.df_residual - 1))
+        return studentised
+
+    @cached_property
+    def studentised_residuals(self) -> Array:
+        """As standardised, but with s from the other rows: R's `rstudent`."""
+        return self._per_row(self._studentised, math.nan)
+
+    @cached_property
+    def dffits(self) -> Array:
+        """How far deleting a row moves its own fitted value, in standard errors."""
+        with np.errstate(invalid="ignore"):
+            moves = self._studentised * np.sqrt(self._leverage / self._deletable_freedom)
+        return self._per_row(moves, math.nan)
+
+    @cached_property
+    def leave_one_out_residuals(self) -> Array:
+        """e/(1 − h): each y minus its prediction from the other rows."""
+        misses = self._residuals / self._deletable_freedom * self._y_unit
+        return self._per_row(misses, 0.0 if self._used is None else self.residuals[~self._used])
+
+    @cached_property
+    def leave_one_out_coefficients(self) -> Array:
+        """rows × p: row i holds b fitted without row i."""
+        pulls = self._span.duals * (self._residuals / self._deletable_freedom)
+        shifts = pulls.T @ self._span.recipes
+        full = self._solution.coefficients
+        without = full - shifts
+        without[np.abs(without) <= ROUNDING * self._span_reach * np.abs(full)] = 0.0
+        without *= self._y_unit / self._units[:-1]
+        without[:, self.aliased] = math.nan
+        if self._used is None:
+            return frozen(without)
+        everywhere = np.tile(self.coefficients, (len(self.y), 1))
+        everywhere[self._used] = without
+        return frozen(everywhere)
+
+    @property
+    def press(self) -> float:
+        """The sum of squared leave-one-out residuals, weighted."""
+        return self._squared(norm(self._residuals / self._deletable_freedom, self._weights))
