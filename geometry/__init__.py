@@ -1,11 +1,42 @@
 """Least squares as geometry, in numpy alone. docs/geometry.md is the reference."""
 
 from regression_geometry.geometry.arrays import Array
+from regression_geometry.geometry.candidates import Candidate, candidate, rss_at, rss_contours
+from regression_geometry.geometry.columns import (
+    design,
+    indicators,
+    interactions,
+    log_column,
+    powers,
+    standardised,
+)
 from regression_geometry.geometry.distributions import f_p_value, t_critical, t_p_value
+from regression_geometry.geometry.endogeneity import InstrumentSimulation, simulate_instrument
+from regression_geometry.geometry.estimators import LinearFit, TiedFit
 from regression_geometry.geometry.exact import ExactFit, exact_fit
+from regression_geometry.geometry.generalised import GeneralisedFit, gls
+from regression_geometry.geometry.huber_regression import (
+    HuberFit,
+    huber,
+    huber_loss,
+    huber_mad,
+    huber_pull,
+)
+from regression_geometry.geometry.instruments import InstrumentalFit, iv, two_stage_least_squares
+from regression_geometry.geometry.l1_regression import L1Fit, l1
+from regression_geometry.geometry.lasso_regression import LassoFit, LassoPath, lasso, lasso_path
 from regression_geometry.geometry.least_squares import Fit, fit
 from regression_geometry.geometry.metric import Metric
 from regression_geometry.geometry.nested import Comparison, anova, compare
+from regression_geometry.geometry.partial import (
+    OmittedVariable,
+    PartialRegression,
+    omitted_variable,
+    partial_regression,
+    residualise,
+    vif,
+)
+from regression_geometry.geometry.ridge_regression import RidgeFit, RidgePath, ridge, ridge_path
 from regression_geometry.geometry.scenes import (
     Scene,
     case_scene,
@@ -16,6 +47,27 @@ from regression_geometry.geometry.scenes import (
     raw_scene,
     scene,
     whitened_scene,
+)
+from regression_geometry.geometry.simulation import (
+    LinearSampling,
+    MonteCarlo,
+    Sampling,
+    Simulation,
+    estimator_variance,
+    simulate,
+)
+from regression_geometry.geometry.textbook import (
+    SVD,
+    GramSchmidtStep,
+    Solved,
+    condition_number,
+    gram_schmidt,
+    pseudoinverse,
+    solve_normal_equations,
+    solve_qr,
+    solve_svd,
+    solvers,
+    svd,
 )
 from regression_geometry.geometry.vectors import (
     angle,
@@ -29,33 +81,90 @@ from regression_geometry.geometry.vectors import (
 )
 
 __all__ = [
+    "SVD",
     "Array",
+    "Candidate",
     "Comparison",
     "ExactFit",
     "Fit",
+    "GeneralisedFit",
+    "GramSchmidtStep",
+    "HuberFit",
+    "InstrumentSimulation",
+    "InstrumentalFit",
+    "L1Fit",
+    "LassoFit",
+    "LassoPath",
+    "LinearFit",
+    "LinearSampling",
     "Metric",
+    "MonteCarlo",
+    "OmittedVariable",
+    "PartialRegression",
+    "RidgeFit",
+    "RidgePath",
+    "Sampling",
     "Scene",
+    "Simulation",
+    "Solved",
+    "TiedFit",
     "angle",
     "anova",
+    "candidate",
     "case_scene",
     "centred",
     "centred_scene",
     "centroid",
     "compare",
+    "condition_number",
     "correlation",
     "covariance",
+    "design",
     "dot",
+    "estimator_variance",
     "exact_fit",
     "f_p_value",
     "fit",
+    "gls",
+    "gram_schmidt",
+    "huber",
+    "huber_loss",
+    "huber_mad",
+    "huber_pull",
+    "indicators",
     "instrument_scene",
+    "interactions",
+    "iv",
+    "l1",
+    "lasso",
+    "lasso_path",
     "length",
+    "log_column",
     "mean",
     "nested_scene",
+    "omitted_variable",
     "pair_scene",
+    "partial_regression",
+    "powers",
+    "pseudoinverse",
     "raw_scene",
+    "residualise",
+    "ridge",
+    "ridge_path",
+    "rss_at",
+    "rss_contours",
     "scene",
+    "simulate",
+    "simulate_instrument",
+    "solve_normal_equations",
+    "solve_qr",
+    "solve_svd",
+    "solvers",
+    "standardised",
+    "svd",
     "t_critical",
     "t_p_value",
+    "two_stage_least_squares",
+    "vif",
     "whitened_scene",
 ]

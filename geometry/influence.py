@@ -78,7 +78,7 @@ class Influence(SumsOfSquares):
         if not self._miss or self.df_residual < 2:
             return np.full(self.n, math.nan)
         left = self._miss**2 - self._deletion_lengths**2
-        for row in (left < 1e-3 * self._miss**2).nonzero()[0]:
+        for row in (left < 1e-3 * self._miss**2).nonzero()[0].tolist():
             # One row holds nearly all the RSS, so measure the others' residuals directly.
             shift = self._hat_column(row) * (self._residuals[row] / self._freedom[row])
             others = self._solution.residuals + shift

@@ -73,7 +73,7 @@ class Metric:
             raise ValueError(f"amount must be finite, but is {amount}")
         axes = as_matrix(basis, "basis", self.n).T
         padded = np.vstack([self.whiten(axes).T, np.zeros((len(axes), len(axes)))])
-        root = np.linalg.qr(padded, mode="r")
+        root = np.asarray(np.linalg.qr(padded, mode="r"))
         root *= np.where(root.diagonal() < 0, -1.0, 1.0)[:, None]
         blend: Array = (1 - amount) * np.eye(len(axes)) + amount * root
         return blend

@@ -126,6 +126,11 @@ class Projection:
         basis[self._used] = self._span.axes.T
         return frozen(basis / self._root_weight)
 
+    @cached_property
+    def inverse_r(self) -> Array:
+        """R⁻¹, p × rank, with `basis = X @ inverse_r`. An aliased column's row is zero."""
+        return frozen((self._span.recipes / self._units[:-1]).T / self._root_weight)
+
     def _coordinates(self, rows: Array) -> Array:
         """Rows of a design, written in the orthonormal basis."""
         return (rows / self._units[:-1]) @ self._span.recipes.T
@@ -177,7 +182,7 @@ class Projection:
         if not self.df_residual:
             return np.zeros(self.n)
         freedom = 1.0 - self._leverage
-        for row in (freedom < 1e-3).nonzero()[0]:
+        for row in (freedom < 1e-3).nonzero()[0].tolist():
             # H is idempotent, so h(1 − h) is the sum of the other squares in its column.
             column = self._hat_column(row)
             column[row] = 0.0

@@ -1,5 +1,6 @@
 """Why a value of a fit is not a number, as a clause that can follow "undefined, because"."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -59,7 +60,7 @@ def why_undefined(fit: "Fit", attribute: str, index: int | None) -> str | None:
     everything = slice(None)
     entry = everything if index is None else index
     row, column = (everything, entry) if attribute in _BY_COLUMN else (entry, everything)
-    holds = {
+    holds: dict[str, Callable[[], object]] = {
         ALIASED: lambda: (
             fit.aliased[column].any() or (attribute == "covariance" and fit.rank < fit.p)
         ),
