@@ -19,7 +19,7 @@ DEPENDENCE = 16 * EPSILON
 
 def as_numbers(values: ArrayLike, name: str) -> Array:
     """Read `values` as real float64 numbers of any shape, copying only if it must."""
-    if isinstance(values, np.ma.MaskedArray) and np.ma.getmaskarray(values).any():
+    if hasattr(values, "mask") and np.ma.is_masked(values):
         raise ValueError(f"{name} has masked values; drop those rows first")
     try:
         array = np.asarray(values)

@@ -118,7 +118,7 @@ class Influence(SumsOfSquares):
         without[:, self.aliased] = math.nan
         if self._used is None:
             return frozen(without)
-        everywhere = np.tile(self.coefficients, (len(self.y), 1))
+        everywhere = np.full((len(self.y), self.p), self.coefficients)
         everywhere[self._used] = without
         return frozen(everywhere)
 
