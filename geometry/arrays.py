@@ -19,6 +19,8 @@ DEPENDENCE = 16 * EPSILON
 
 def as_numbers(values: ArrayLike, name: str) -> Array:
     """Read `values` as real float64 numbers of any shape, copying only if it must."""
+    if type(values) is np.ndarray and values.dtype == np.float64:
+        return values
     if hasattr(values, "mask") and np.ma.is_masked(values):
         raise ValueError(f"{name} has masked values; drop those rows first")
     try:
@@ -96,7 +98,7 @@ def as_index(value: int, name: str, count: int) -> int:
 
 def frozen(array: Array) -> Array:
     """Results are cached and shared, so writing to one must fail."""
-    array.setflags(write=False)
+    array.setflags(False)  # write=False, which is slower as a keyword
     return array
 
 

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import TypedDict
 
 import numpy as np
@@ -18,6 +17,7 @@ from regression_geometry.geometry.arrays import (
     norm,
     power_of_two,
 )
+from regression_geometry.geometry.lazy import lazy
 from regression_geometry.geometry.least_squares import Fit
 from regression_geometry.geometry.ties import Ties
 
@@ -47,7 +47,7 @@ class TiedFit(LinearFit):
     """False if the search stopped before the optimality condition held."""
     _find_ties: Callable[[], Ties] = field(repr=False)
 
-    @cached_property
+    @lazy
     def _ties(self) -> Ties:
         return self._find_ties()
 

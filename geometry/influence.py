@@ -1,11 +1,11 @@
 """Leverage and what deleting one row would do, all without refitting and without forming H."""
 
 import math
-from functools import cached_property
 
 import numpy as np
 
 from regression_geometry.geometry.arrays import ROUNDING, Array, as_index, frozen, norm
+from regression_geometry.geometry.lazy import lazy
 from regression_geometry.geometry.sums_of_squares import SumsOfSquares
 
 HAT_MATRIX_ROWS = 5000
@@ -14,15 +14,16 @@ HAT_MATRIX_ROWS = 5000
 class Influence(SumsOfSquares):
     """The third layer of `Fit`."""
 
-    @cached_property
+    @lazy
     def leverage(self) -> Array:
         """The diagonal of H; 0 for a row of zero weight."""
         leverage = self._leverage
-        if leverage[leverage.argmax()] > 0.999:
-            leverage = np.where(leverage > 0.999, 1.0 - self._freedom, leverage)
+        if remote := self._remote_rows:
+            leverage = leverage.copy()
+            leverage[remote] = 1.0 - self._freedom[remote]
         return self._per_row(leverage, 0.0)
 
-    @cached_property
+    @lazy
     def hat_matrix(self) -> Array:
         """H = X(XᵀWX)⁺XᵀW, the only n × n array in a fit."""
         if len(self.y) > HAT_MATRIX_ROWS:
@@ -45,35 +46,40 @@ class Influence(SumsOfSquares):
         unit[as_index(row, "row", len(self.y))] = 1.0
         return self.project(unit)
 
-    @cached_property
+    @lazy
     def _deletable_freedom(self) -> Array:
         """1 − h, with NaN for a row that the fit cannot do without."""
-        return np.where(self._freedom > 0, self._freedom, math.nan)
+        freedom = self._freedom
+        return np.where(freedom > 0, freedom, math.nan) if self._remote_rows else freedom
 
-    @cached_property
+    @lazy
     def _deletion_lengths(self) -> Array:
         """√w·e/√(1 − h), whose square is what deleting the row takes off the RSS."""
         lengths: Array = self._residuals / np.sqrt(self._deletable_freedom)
         return lengths if self._weights is None else lengths * np.sqrt(self._weights)
 
-    @cached_property
+    @lazy
     def _standardised(self) -> Array:
         if not self._miss:
             return np.full(self.n, math.nan)
         return self._deletion_lengths * (math.sqrt(self.df_residual) / self._miss)
 
-    @cached_property
+    @lazy
     def standardised_residuals(self) -> Array:
         """√w·e/(s√(1 − h)), R's `rstandard`."""
         return self._per_row(self._standardised, math.nan)
 
-    @cached_property
+    @lazy
     def cooks_distance(self) -> Array:
         """w·e²h/(rank·s²(1 − h)²)."""
-        odds = self._leverage / self._deletable_freedom
-        return self._per_row(self._standardised**2 * odds / (self.rank or math.nan), math.nan)
+        misses = self._residuals / self._deletable_freedom
+        moves = misses * misses * self._leverage
+        if self._weights is not None:
+            moves *= self._weights
+        scale = self.df_residual / (self.rank * self._miss**2 or math.nan)
+        return self._per_row(moves * scale, math.nan)
 
-    @cached_property
+    @lazy
     def _studentised(self) -> Array:
         if not self._miss or self.df_residual < 2:
             return np.full(self.n, math.nan)
@@ -88,25 +94,25 @@ class Influence(SumsOfSquares):
             studentised: Array = self._deletion_lengths / np.sqrt(left / (self.df_residual - 1))
         return studentised
 
-    @cached_property
+    @lazy
     def studentised_residuals(self) -> Array:
         """As standardised, but with s from the other rows: R's `rstudent`."""
         return self._per_row(self._studentised, math.nan)
 
-    @cached_property
+    @lazy
     def dffits(self) -> Array:
         """How far deleting a row moves its own fitted value, in standard errors."""
         with np.errstate(invalid="ignore"):
             moves = self._studentised * np.sqrt(self._leverage / self._deletable_freedom)
         return self._per_row(moves, math.nan)
 
-    @cached_property
+    @lazy
     def leave_one_out_residuals(self) -> Array:
         """e/(1 − h): each y minus its prediction from the other rows."""
         misses = self._residuals / self._deletable_freedom * self._y_unit
         return self._per_row(misses, 0.0 if self._used is None else self.residuals[~self._used])
 
-    @cached_property
+    @lazy
     def leave_one_out_coefficients(self) -> Array:
         """rows × p: row i holds b fitted without row i."""
         pulls = self._span.duals * (self._residuals / self._deletable_freedom)

@@ -1,7 +1,6 @@
 """`fit`, and the inference that its result offers on top of the geometry."""
 
 import math
-from functools import cached_property
 
 import numpy as np
 
@@ -15,6 +14,7 @@ from regression_geometry.geometry.arrays import (
 )
 from regression_geometry.geometry.distributions import f_p_value, t_critical, t_p_value
 from regression_geometry.geometry.influence import Influence
+from regression_geometry.geometry.lazy import lazy
 from regression_geometry.geometry.undefined import why_undefined
 from regression_geometry.geometry.vectors import deviations, length
 
@@ -49,18 +49,18 @@ class Fit(Influence):
         """s = √(RSS/df), the residual standard deviation."""
         return self._sigma * self._y_unit * self._root_weight
 
-    @cached_property
+    @lazy
     def _sensitivities(self) -> Array:
         """The root of the diagonal of (XᵀWX)⁻¹."""
         lengths: Array = np.hypot.reduce(self._span.recipes, axis=0)
         return lengths
 
-    @cached_property
+    @lazy
     def standard_errors(self) -> Array:
         """Classical: they assume uncorrelated errors of variance σ²/w."""
         return self._per_column(self._sigma * self._sensitivities)
 
-    @cached_property
+    @lazy
     def covariance(self) -> Array:
         """s²(XᵀWX)⁻¹, with NaN in the row and column of an aliased coefficient."""
         root = self._span.recipes * self._per_column(np.full(self.p, self._sigma))
@@ -68,7 +68,7 @@ class Fit(Influence):
         covariance[self.aliased] = covariance[:, self.aliased] = math.nan
         return frozen(covariance)
 
-    @cached_property
+    @lazy
     def coefficient_weights(self) -> Array:
         """p × rows, (XᵀWX)⁻¹XᵀW: each coefficient is its row of this times y."""
         weights = np.zeros((self.p, len(self.y)))
@@ -79,21 +79,21 @@ class Fit(Influence):
         weights[self.aliased] = math.nan
         return frozen(weights / self._units[:-1, None])
 
-    @cached_property
+    @lazy
     def hc3_standard_errors(self) -> Array:
         """From the sandwich with e²/(1 − h)²: they allow unequal variances."""
         pulls = self._span.recipes.T @ self._span.duals
         pulls *= self._residuals / self._deletable_freedom
         return self._per_column(np.sqrt(np.einsum("pn,pn->p", pulls, pulls)))
 
-    @cached_property
+    @lazy
     def t_values(self) -> Array:
         if not self._miss:
             return frozen(np.full(self.p, math.nan))
         errors = np.where(self.aliased, math.nan, self._sigma * self._sensitivities)
         return frozen(self._solution.coefficients / errors)
 
-    @cached_property
+    @lazy
     def p_values(self) -> Array:
         """Two-sided, for each coefficient being 0."""
         return frozen(np.array([t_p_value(t, self.df_residual) for t in self.t_values.tolist()]))

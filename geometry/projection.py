@@ -1,7 +1,6 @@
 """The projection of y onto a column space: coefficients, fit and residuals."""
 
 import math
-from functools import cached_property
 
 import numpy as np
 
@@ -19,6 +18,7 @@ from regression_geometry.geometry.arrays import (
     norm,
     power_of_two,
 )
+from regression_geometry.geometry.lazy import lazy
 from regression_geometry.geometry.solve import Solution, solve
 from regression_geometry.geometry.span import Span, rescaled, span_of
 
@@ -53,15 +53,15 @@ class Projection:
         self.n: int = data.shape[1]
         self.p: int = design.shape[1]
 
-    @cached_property
+    @lazy
     def _span(self) -> Span:
         return span_of(self._rows[:-1], self._weights)
 
-    @cached_property
+    @lazy
     def _solution(self) -> Solution:
         return solve(self._rows, self._units, self._weights, self._span)
 
-    @cached_property
+    @lazy
     def _miss(self) -> float:
         return norm(self._solution.residuals, self._weights)
 
@@ -107,7 +107,7 @@ class Projection:
         aliased[self._span.kept] = False
         return aliased
 
-    @cached_property
+    @lazy
     def has_constant(self) -> bool:
         """Whether 1 is in the column space, as a column or as a combination of columns."""
         if not self.rank:
@@ -117,7 +117,7 @@ class Projection:
             return True
         return self._span.contains(np.ones(self.n), self._weights)
 
-    @cached_property
+    @lazy
     def basis(self) -> Array:
         """Q, rows × rank: the Gram-Schmidt basis of the column space, with QᵀWQ = I."""
         if self._used is None:
@@ -126,7 +126,7 @@ class Projection:
         basis[self._used] = self._span.axes.T
         return frozen(basis / self._root_weight)
 
-    @cached_property
+    @lazy
     def inverse_r(self) -> Array:
         """R⁻¹, p × rank, with `basis = X @ inverse_r`. An aliased column's row is zero."""
         return frozen((self._span.recipes / self._units[:-1]).T / self._root_weight)
@@ -135,7 +135,7 @@ class Projection:
         """Rows of a design, written in the orthonormal basis."""
         return (rows / self._units[:-1]) @ self._span.recipes.T
 
-    @cached_property
+    @lazy
     def null_space(self) -> Array:
         """p × (p − rank), orthonormal: the changes to b that leave the fit where it is."""
         if not self._span.relations:
@@ -145,17 +145,17 @@ class Projection:
 
     # Coefficients, fit and residuals
 
-    @cached_property
+    @lazy
     def coefficients(self) -> Array:
         """b, with NaN for a column that depends on those to its left."""
         return self._per_column(self._solution.coefficients)
 
-    @cached_property
+    @lazy
     def basic_coefficients(self) -> Array:
         """b with 0 for an aliased column, so that Xb is always the fit."""
         return frozen(np.where(self.aliased, 0.0, self.coefficients))
 
-    @cached_property
+    @lazy
     def minimum_norm_coefficients(self) -> Array:
         """X⁺y, the shortest b that gives the fit. It depends on the columns' units."""
         basic, null = self.basic_coefficients, self.null_space
@@ -166,7 +166,7 @@ class Projection:
         invisible = np.abs(shortest) * sizes <= 1e-12 * self._y_unit
         return frozen(np.where((np.abs(shortest) <= noise) & invisible, 0.0, shortest))
 
-    @cached_property
+    @lazy
     def _leverage(self) -> Array:
         leverage: Array = np.einsum("kn,kn->n", self._span.axes, self._span.duals)
         return leverage
@@ -176,13 +176,22 @@ class Projection:
         column: Array = self._span.duals[:, row] @ self._span.axes
         return column
 
-    @cached_property
+    @lazy
+    def _remote_rows(self) -> list[int]:
+        """The rows whose leverage is 1 or nearly so. There are at most about `rank` of them."""
+        leverage = self._leverage
+        if leverage[leverage.argmax()] <= 0.999:
+            return []
+        rows: list[int] = (leverage > 0.999).nonzero()[0].tolist()
+        return rows
+
+    @lazy
     def _freedom(self) -> Array:
         """1 − h, accurate even where the subtraction would cancel, and 0 where h is 1."""
         if not self.df_residual:
             return np.zeros(self.n)
         freedom = 1.0 - self._leverage
-        for row in (freedom < 1e-3).nonzero()[0].tolist():
+        for row in self._remote_rows:
             # H is idempotent, so h(1 − h) is the sum of the other squares in its column.
             column = self._hat_column(row)
             column[row] = 0.0
@@ -191,7 +200,7 @@ class Projection:
             freedom[row] = others * others if others > 4 * self._span.tilt else 0.0
         return freedom
 
-    @cached_property
+    @lazy
     def _residuals(self) -> Array:
         _, residuals, noise = self._solution
         if not self._miss:
@@ -212,7 +221,7 @@ class Projection:
         # A row of tiny weight can miss by a lot and still add nothing to the weighted length.
         return np.where(np.abs(residuals) > 1e-10, residuals, cleared)
 
-    @cached_property
+    @lazy
     def residuals(self) -> Array:
         """e = y − ŷ, unweighted."""
         residuals = self._residuals * self._y_unit + 0.0
@@ -222,7 +231,7 @@ class Projection:
         gaps = self.y[~self._used] - self.predict(self.X[~self._used])
         return self._per_row(residuals, np.where(np.abs(gaps) <= ROUNDING * terms, 0.0, gaps))
 
-    @cached_property
+    @lazy
     def fitted(self) -> Array:
         """ŷ = Hy."""
         fitted = self._rows[-1] - self._residuals

@@ -1,7 +1,7 @@
 """Seeded repeated samples on a fixed design, each summary with its simulation error."""
 
 import math
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +17,7 @@ from regression_geometry.geometry.arrays import (
     as_vector,
     frozen,
 )
+from regression_geometry.geometry.lazy import lazy
 from regression_geometry.geometry.least_squares import Fit
 from regression_geometry.geometry.metric import Metric
 from regression_geometry.geometry.vectors import dot
@@ -38,12 +39,12 @@ class Sampling:
     def __init__(self, values: Array) -> None:
         self.values = frozen(values)
 
-    @cached_property
+    @lazy
     def mean(self) -> MonteCarlo:
         error = math.sqrt(self.variance.value / len(self.values))
         return MonteCarlo(float(self.values.mean()), error)
 
-    @cached_property
+    @lazy
     def variance(self) -> MonteCarlo:
         draws = len(self.values)
         shifted = self.values - self.values[0]
@@ -51,7 +52,7 @@ class Sampling:
         error = float(squares.std(ddof=1)) / math.sqrt(draws)
         return MonteCarlo(float(squares.sum()) / (draws - 1), error)
 
-    @cached_property
+    @lazy
     def median(self) -> MonteCarlo:
         """The summary to use for IV, whose sampling distribution has no mean."""
         # The median's rank has standard deviation √draws/2; measure two of those on each side.
@@ -79,7 +80,7 @@ class Simulation:
         self.beta = frozen(beta.copy())
         self.draws = len(shocks)
 
-    @cached_property
+    @lazy
     def _errors(self) -> Array:
         shocks = self._shocks
         if self._rho:
@@ -89,11 +90,11 @@ class Simulation:
             errors += self._means
         return errors
 
-    @cached_property
+    @lazy
     def responses(self) -> Array:
         return frozen(self._truth.y + self._errors)
 
-    @cached_property
+    @lazy
     def residuals(self) -> Array:
         basis = self._truth.basis
         if not self._truth.df_residual:
@@ -101,21 +102,21 @@ class Simulation:
         projected = (self._errors @ basis) @ basis.T
         return frozen(np.subtract(self._errors, projected, out=projected))
 
-    @cached_property
+    @lazy
     def fitted(self) -> Array:
         return frozen(self.responses - self.residuals)
 
-    @cached_property
+    @lazy
     def coefficients(self) -> Array:
         return frozen(self._truth.coefficients + self._errors @ self._truth.coefficient_weights.T)
 
-    @cached_property
+    @lazy
     def standard_errors(self) -> Array:
         rss = np.einsum("dn,dn->d", self.residuals, self.residuals)
         sigmas = np.sqrt(rss / (self._truth.df_residual or math.nan))
         return frozen(np.outer(sigmas, np.hypot.reduce(self._truth.coefficient_weights, axis=1)))
 
-    @cached_property
+    @lazy
     def hc3_standard_errors(self) -> Array:
         pulls = self._truth.coefficient_weights / self._truth._deletable_freedom
         return frozen(np.sqrt(self.residuals**2 @ (pulls**2).T))

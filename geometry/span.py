@@ -3,6 +3,7 @@
 Vectors are stored as rows here, so that each is contiguous in memory.
 """
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -57,12 +58,15 @@ def split(vector: Array, axes: Array, duals: Array) -> tuple[Array, Array]:
 
 def rescaled(rows: Array) -> tuple[Array, Array]:
     """Divide each row by the power of two that puts its largest entry in [1, 2)."""
-    units = np.ldexp(0.5, np.frexp(np.abs(rows).max(axis=1))[1])
+    units = np.ldexp(0.5, np.frexp(np.maximum.reduce(np.abs(rows), axis=1))[1])
     return np.divide(rows, units[:, None], order="C"), units
 
 
 def span_of(columns: Array, weights: Array | None = None) -> Span:
     """Factorise columns that have been through `rescaled`."""
+    span = _all_at_once(columns, weights) if 2 < len(columns) <= columns.shape[1] else None
+    if span is not None:
+        return span
     span = _gram_schmidt(columns, weights)
     if span.cancellation <= ILL_CONDITIONED:
         return span
@@ -74,6 +78,40 @@ def span_of(columns: Array, weights: Array | None = None) -> Span:
     return span._replace(
         axes=again.axes, duals=again.duals, recipes=again.recipes.dot(span.recipes)
     )
+
+
+def _all_at_once(columns: Array, weights: Array | None) -> Span | None:
+    """The same basis by Cholesky QR, in a few matrix products; None unless well conditioned."""
+    p = len(columns)
+    bordered, lower, diagonal = _templates(p)
+    bordered = bordered.copy()
+    bordered[:p, :p] = gram = columns.dot((columns if weights is None else columns * weights).T)
+    try:
+        recipes = np.linalg.cholesky(bordered)[p:, :p].T
+    except np.linalg.LinAlgError:
+        return None
+    sizes = np.sqrt(gram.diagonal())
+    terms = np.abs(recipes).dot(sizes)
+    cancellation = terms.item(terms.argmax())
+    if cancellation > ILL_CONDITIONED:
+        return None
+    # Forming XᵀX left the axes out of square by κ²ε. One first-order step removes that.
+    axes = recipes.dot(columns)
+    squaring = diagonal - lower * axes.dot((axes if weights is None else axes * weights).T)
+    axes = squaring.dot(axes)
+    duals = axes if weights is None else axes * weights
+    return Span(axes, duals, squaring.dot(recipes), list(range(p)), [], sizes, cancellation)
+
+
+@lru_cache(maxsize=16)
+def _templates(p: int) -> tuple[Array, Array, Array]:
+    """The border, and the two parts of I − (the lower half of QᵀQ − I).
+
+    The Cholesky factor of [[XᵀX, I], [I, cI]] has R⁻¹ as its lower left block, for any large c.
+    """
+    identity = np.eye(p)
+    bordered = np.block([[identity, identity], [identity, 1e12 * identity]])
+    return bordered, np.tri(p) - identity / 2, 1.5 * identity
 
 
 def _gram_schmidt(columns: Array, weights: Array | None) -> Span:

@@ -1,11 +1,11 @@
 """Sums of squares and R², each from the length of a vector and never from a difference."""
 
 import math
-from functools import cached_property
 
 import numpy as np
 
 from regression_geometry.geometry.arrays import ROUNDING, Array, norm
+from regression_geometry.geometry.lazy import lazy
 from regression_geometry.geometry.projection import Projection
 from regression_geometry.geometry.vectors import average, deviations
 
@@ -13,12 +13,12 @@ from regression_geometry.geometry.vectors import average, deviations
 class SumsOfSquares(Projection):
     """The second layer of `Fit`."""
 
-    @cached_property
+    @lazy
     def _deviations(self) -> Array:
         centred = deviations(self._rows[-1], self._weights)
         return centred if norm(centred, self._weights) > self._solution.noise else np.zeros(self.n)
 
-    @cached_property
+    @lazy
     def _spread(self) -> float:
         return norm(self._deviations, self._weights)
 
@@ -27,12 +27,12 @@ class SumsOfSquares(Projection):
         floor = self._solution.noise + (self._span.tilt + ROUNDING) * self._miss
         return length if length > floor else 0.0
 
-    @cached_property
+    @lazy
     def _explained(self) -> float:
         part = self._deviations - self._solution.residuals
         return self._beyond_rounding(norm(part, self._weights))
 
-    @cached_property
+    @lazy
     def _explained_uncentred(self) -> float:
         part = self._rows[-1] - self._solution.residuals
         return self._beyond_rounding(norm(part, self._weights))

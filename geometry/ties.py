@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Callable
-from functools import cached_property
 from itertools import combinations
 
 import numpy as np
 import numpy.typing as npt
 
 from regression_geometry.geometry.arrays import Array, frozen, largest, norm
+from regression_geometry.geometry.lazy import lazy
 
 TOLERANCE = 1e-9
 MOST_COMBINATIONS = 5000
@@ -33,7 +33,7 @@ class Ties:
         self._walls = moves_freely[binding] / sizes[binding, None]
         self._room = np.maximum(slack[binding], 0.0) / sizes[binding]
 
-    @cached_property
+    @lazy
     def _escape(self) -> Array | None:
         """A direction in which the start can move and stay optimal, if there is one."""
         if not self._free.size:
@@ -50,7 +50,7 @@ class Ties:
     def unique(self) -> bool:
         return self._escape is None
 
-    @cached_property
+    @lazy
     def corners(self) -> Array:
         """One row of coefficients for each corner, or the ends of one chord if there are many."""
         steps = np.zeros((1, self._free.shape[1]))
