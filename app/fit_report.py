@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from regression_geometry.geometry import Array, fit
+from regression_geometry.geometry import Array, fit, indicators
 from regression_geometry.lessons.numbers import format_number
 from regression_geometry.lessons.tables import MAX_CELLS, Column, Table, TableError, select
 
@@ -40,8 +40,9 @@ class FitReport:
         self.terms, design = _design(self.predictors, self.selection.n)
         self.fit = fit(design, self.response.values)
         baselines = [
-            f'The baseline of "{column.name}" is "{column.categories[0]}"; '
-            + ("other categories are compared with it." if column.categories[1:] else "no other.")
+            f'"{column.name}" is text: each category is compared with "{column.categories[0]}".'
+            if len(column.categories) > 1
+            else f'"{column.name}" has only one category, so it adds nothing to the model.'
             for column in self.predictors
             if column.kind == "text"
         ]
@@ -114,9 +115,7 @@ def _design(predictors: Sequence[Column], n: int) -> tuple[list[str], Array]:
             f"{min(_MOST_TERMS, MAX_CELLS // n):,}. Choose fewer predictors or fewer categories."
         )
     blocks = [
-        column.codes[:, None] == np.arange(1, len(column.categories))
-        if column.kind == "text"
-        else column.values
+        indicators(column.codes)[0] if column.kind == "text" else column.values
         for column in predictors
     ]
     return terms, np.column_stack([np.ones(n), *blocks])

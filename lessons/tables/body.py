@@ -118,6 +118,8 @@ class _Packer:
             fix = "Put quotes around a cell that holds a space, or save the table as CSV."
         else:
             fix = "Write NA for a missing value, or save the table as CSV."
+        if not self.lines:
+            fix += " If the column names were looked for on the wrong line, set the header."
         return TableError(
             f"Line {line} has {counted(len(cells), 'cell')}, but the table has "
             f"{counted(self.width, 'column')}: {quoted(' | '.join(cells))}. {fix}"
@@ -125,9 +127,9 @@ class _Packer:
 
 
 def _is_prose(cells: list[str], layout: Layout, separator: str) -> bool:
-    """Whether a row that starts with # is a comment rather than, say, the observation "#12"."""
+    """Whether a row that starts with # is a comment rather than, say, the observation "# 12"."""
     is_misfit = separator != "sheet" and len(cells) != len(layout.names)
-    return is_misfit or len(filled(cells)) == 1 or cells[0].split()[0] in ("#", "//")
+    return is_misfit or len(filled(cells)) == 1 or 0 in layout.valued or ":" in cells[0]
 
 
 def _footer_start(rows: list[Row], layout: Layout, separator: str) -> int:
@@ -141,19 +143,20 @@ def _is_footnote(rows: list[Row], index: int, layout: Layout, separator: str) ->
     line, cells = rows[index]
     written = filled(cells)
     contents = [content(cell) for cell in cells]
-    labels = len(layout.names) - len(layout.valued)
+    labels = len(set(range(len(layout.names))) - layout.valued)
     is_misfit = separator != "sheet" and len(cells) != len(layout.names)
     if is_rule(cells) or (is_comment(cells) and _is_prose(cells, layout, separator)):
         return True
     if not layout.valued:
         return False
-    if is_remark(cells) and not is_comment(cells) and (is_misfit or ":" in written[0]):
+    stands_apart = index > 0 and line > rows[index - 1][0] + 1
+    is_odd = is_misfit or stands_apart or 0 in layout.valued or "value" not in contents
+    if is_odd and is_remark(cells) and (is_misfit or ":" in written[0]):
         return True
     if "value" in contents:
         return is_misfit and contents.count("word") >= labels + 2
     if "word" not in contents:
         return False
     misplaced = sum(kind == "word" and c in layout.valued for c, kind in enumerate(contents))
-    stands_apart = index > 0 and line > rows[index - 1][0] + 1
     is_lone = len(written) == 1 and (misplaced > 0 or len(written[0].split()) > 3)
     return is_misfit or stands_apart or is_lone or (separator == "space" and misplaced > 1)

@@ -20,6 +20,7 @@ Content = Literal["value", "word", "gap", "blank"]
 SAMPLE_ROWS = 400
 
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\0\x0c\x1a\ufeff\u200b\u200e\u200f\u202a-\u202e]")
+_STROKE = re.compile(r"[-=_─━]{3}|:-|-:")
 _CONTROL = re.compile("[\x01-\x08\x0b\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
@@ -58,13 +59,15 @@ def filled(cells: list[str]) -> list[str]:
 
 
 def is_comment(cells: list[str]) -> bool:
-    """Whether a row starts as a comment does. A spreadsheet's #N/A does not."""
-    first = cells[0].lstrip()
-    return first.startswith(("#", "//")) and (first == "#" or not is_gap(first))
+    """Whether a row starts as a comment does. #N/A, #12 or #ff0000 beside values does not."""
+    first = cells[0].strip()
+    if not first.startswith(("#", "//")) or (first.strip("#") and is_gap(first)):
+        return False
+    return not first.strip("#/") or " " in first or "value" not in map(content, cells[1:])
 
 
 def is_rule(cells: list[str]) -> bool:
     """Whether a row is only a drawn line, as under a Markdown header, or a code fence."""
     text = " ".join(filled(cells))
-    is_drawn = not text.strip("-=_:+|─━┼ ") and any(mark * 3 in text for mark in "-=_─━")
+    is_drawn = not text.strip("-=_:+|─━┼ ") and _STROKE.search(text) is not None
     return is_drawn or text.startswith("```")

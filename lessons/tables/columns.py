@@ -107,6 +107,8 @@ def _numeric(name: str, text: str, numbers: Numbers, context: _Context) -> Colum
         mark = _MARKS[chosen]
         if (doubtful, mark) != (".", "."):
             notes.append(f"In {quoted(name)}, {quoted(cell)} is read as {readings[chosen]}.")
+        elif "." not in context.marks and context.separator != "comma":
+            notes.append(f"In {quoted(name)}, the point in {quoted(cell)} is a decimal point.")
     values = read_numbers(text, numbers, mark)
     if numbers.unit:
         unit = numbers.unit
@@ -153,6 +155,8 @@ def _likely_decimal(numbers: Numbers, context: _Context) -> str | None:
         if len(context.marks) == 1:
             return "point" if "." in context.marks else "comma"
         return "point" if numbers.unit in ("$", "£") or (is_comma_file and whole) else None
+    if numbers.unit in ("€", "EUR") and not context.marks:
+        return None
     if context.marks == {","}:
         return None if is_comma_file else "comma"
     # 950 beside 1.234 hints at thousands, and so do the semicolons of continental spreadsheets.

@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 _EPOCH = datetime(1970, 1, 1)
+_ONE_DAY = timedelta(days=1)
+_ISO = re.compile(r"[12]\d{3}-\d\d-\d\d(?:[T ]\d\d:\d\d:\d\d)?")
 # As in spreadsheets: 29 is 2029 and 30 is 1930.
 FIRST_SHORT_YEAR = 1930
 _MONTH_NAMES = (
@@ -68,6 +71,10 @@ def parse_date(cell: str) -> Date | None:
     """Every way to read this cell as a date. A time with a zone is moved to UTC."""
     if not 6 <= len(cell) <= 50:
         return None
+    if _ISO.fullmatch(cell):
+        # The commonest form, and the standard library reads it several times faster.
+        with suppress(ValueError):
+            return Date(((datetime.fromisoformat(cell) - _EPOCH) / _ONE_DAY,) * len(ORDERS))
     cell = _WEEKDAY.sub("", cell.lower())
     time = 0.0
     if ":" in cell:

@@ -46,7 +46,6 @@ def is_remark(cells: list[str]) -> bool:
 
 def find_layout(rows: list[Row], separator: str, header_choice: str | None) -> Layout:
     """Find the table in a file's first rows, below any title, export details or comments."""
-    check_shape(0, max(len(filled(cells)) for _, cells in rows) if separator != "space" else 0)
     sample = _Sample(rows, separator)
     first_data = sample.first_data_row()
     if header_choice is None:
@@ -141,9 +140,10 @@ class _Sample:
         )
 
     def names_in(self, row: int) -> list[str]:
-        """The row's cells, without the # that numpy and gnuplot put before a header."""
+        """The row's cells, without the "#" or "Data:" that some programs put before a header."""
         first, *rest = self.cells[row]
-        if self.separator == "space" and first == "#" and len(rest) != self.width - 1:
+        is_label = first in ("#", "%") or first.endswith(":")
+        if self.separator == "space" and is_label and len(rest) == self.width:
             return rest
         if first.startswith("#") and not first.lower().startswith("# of "):
             is_mark = first.startswith("# ") or self.separator == "space"
@@ -165,6 +165,9 @@ class _Sample:
         units = sum(_UNIT.fullmatch(cell) is not None for cell in cells)
         return "value" not in self.contents[row] and 2 * units > len(cells)
 
+    def is_prose(self, row: int) -> bool:
+        return "value" not in self.contents[row] and not is_comment(self.cells[row])
+
     def distinct_names(self, row: int) -> int:
         pairs = zip(self.cells[row], self.contents[row], strict=True)
         names = {cell for cell, kind in pairs if kind == "word"}
@@ -176,6 +179,8 @@ class _Sample:
         if not candidates:
             return None
         lower = candidates.pop()
+        if self.separator == "space" and sum(map(self.is_prose, range(lower + 1, first_data))) > 1:
+            return None  # Any sentence may happen to have as many words as the table has columns.
         for upper in reversed(candidates):
             if not self.outranks(upper, lower):
                 break
@@ -218,8 +223,8 @@ def _skipped(sample: _Sample, end: int) -> list[str]:
 def _without_header(sample: _Sample, first_data: int) -> Layout:
     start = first_data if sample.valued else first_data - 1
     while start and "value" in sample.contents[start - 1] and sample.follows(start):
-        is_prose = sample.count(start - 1, "word") and not sample.fits(start - 1)
-        if is_prose or is_remark(sample.cells[start - 1]):
+        is_title = sample.count(start - 1, "word") and not sample.fits(start - 1)
+        if is_title or is_remark(sample.cells[start - 1]):
             break
         start -= 1
     note = "No line of column names was found, so the columns are called V1, V2 and so on."

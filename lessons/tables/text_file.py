@@ -35,6 +35,7 @@ _SAMPLE_CHARACTERS = 200_000
 # Spaces also stand inside cells, so they must make a clearly better table than a delimiter does.
 _SPACE_HANDICAP = 0.7
 _WORD = re.compile(r'"((?:[^"\\]|\\.|"")*+)"(?!\S)|(\S+)')
+_WRAPPED_ROW = re.compile(r'"(?=.*[,;\t])(?:[^"]|"")*+"')
 _WIDE_GAP = re.compile(r"\s{2,}|\t")
 _UNSPLIT_NUMBERS = re.compile(r"\d[;\t|] *[-\d]|^\d+ +-?\d+$")
 
@@ -47,12 +48,14 @@ def read_text(data: bytes, choices: Choices) -> Grid:
         wanted = wanted or {mark: name for name, mark in _DELIMITERS.items()}.get(hint[1])
         lines[0] = ""
     sample = _sample(lines)
+    if all(map(_WRAPPED_ROW.fullmatch, sample)):
+        # A spreadsheet that opened the file as one column saves each whole row in quotes.
+        lines = [_unwrapped(line) for line in lines]
+        sample = _sample(lines)
     look = cache(content)
     separator, split = max(
         (pair for pair in _splitters(sample, look) if wanted in (None, pair[0])),
-        key=lambda pair: (
-            _score(pair[1], sample, look) * (_SPACE_HANDICAP if pair[0] == "space" else 1)
-        ),
+        key=lambda pair: _score(pair[0], pair[1], sample, look),
     )
     notes: list[str] = []
     return Grid(split(lines, notes), separator, notes)
@@ -84,6 +87,10 @@ def _lines(text: str) -> list[str]:
             "characters. Save the table as CSV, with one row on each line."
         )
     return lines
+
+
+def _unwrapped(line: str) -> str:
+    return line[1:-1].replace('""', '"') if _WRAPPED_ROW.fullmatch(line) else line
 
 
 def _sample(lines: list[str]) -> list[str]:
@@ -118,12 +125,14 @@ def _is_mostly_values(line: str, look: Callable[[str], Content]) -> bool:
     return not is_comment([line]) and 3 * contents.count("value") >= len(contents)
 
 
-def _score(split: Splitter, sample: list[str], look: Callable[[str], Content]) -> float:
+def _score(
+    separator: str, split: Splitter, sample: list[str], look: Callable[[str], Content]
+) -> float:
     """How much of the sample becomes rows of one width, full of values, under a fitting header."""
     rows: list[list[str]] = []
     try:
         for _, cells in split(sample, []):
-            if not is_comment(cells) and not is_rule(cells):
+            if not (is_comment(cells) or is_rule(cells) or cells[0] == "%"):
                 rows.append(cells)
     except TableError:
         pass  # The sample may end inside a quoted cell; a real fault is reported later.
@@ -134,18 +143,26 @@ def _score(split: Splitter, sample: list[str], look: Callable[[str], Content]) -
             written = filled(cells)
             words = [cell for cell in written if look(cell) == "word"]
             unsplit = sum(_UNSPLIT_NUMBERS.search(word) is not None for word in words)
-            share = max(len(written) - len(words) - unsplit, 0) / len(written)
+            # Blank cells count against a cut by position, which can invent a column of them.
+            size = len(cells if separator == "space" else written)
+            share = max(len(written) - len(words) - unsplit, 0) / size
             by_width[len(cells)] += 0.1 + share
-            if share > 0:
+            if len(words) < len(written):
                 first_data.setdefault(len(cells), index)
     if not by_width:
         return 0.0
     width = max(by_width, key=by_width.__getitem__)
     start = first_data.get(width, 0)
-    above = {len(cells) for cells in rows[max(start - 2, 0) : start]}
+    # A cut by position gives any line the right width, so there only the filled cells count.
+    above = {
+        len(filled(cells) if separator == "space" else cells)
+        for cells in rows[max(start - 2, 0) : start]
+    }
+    score = by_width[width] * (_SPACE_HANDICAP if separator == "space" else 1)
     if above and width not in above:
-        return by_width[width] * (0.8 if width - 1 in above and width > 2 else 0.5)
-    return by_width[width]
+        has_row_names = width - 1 in above and width > 2 and all(rows[start])
+        return score * (0.8 if has_row_names else 0.5)
+    return score
 
 
 def _delimited(delimiter: str, lines: list[str], notes: list[str]) -> Iterator[Row]:
