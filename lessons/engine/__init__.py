@@ -1,0 +1,1 @@
+"""Runs a lesson: actions in, frames out. It knows no transport."""
