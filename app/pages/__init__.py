@@ -1,0 +1,1 @@
+"""Pages: built once with Panel and Bokeh, from what each lesson declares."""

@@ -1,0 +1,110 @@
+/** The one module that knows BokehJS, internals included. `pyproject.toml` pins its minor version. */
+
+const QUIET = { sync: false };
+
+/** @param {string} name @returns {Promise<BokehFigure>} */
+export async function findFigure(name) {
+  for (;;) {
+    const { Bokeh } = /** @type {any} */ (window);
+    const model = Bokeh?.documents?.[0]?.get_model_by_name(`figure-${name}`);
+    const view = model && Bokeh.documents[0].is_idle && Bokeh.index.find_one(model);
+    if (view) return new BokehFigure(view);
+    await new Promise((resolve) => setTimeout(resolve, 10));
+  }
+}
+
+export class BokehFigure {
+  /** @type {Record<string, any>} */ #renderers = {};
+  #painting = false;
+
+  /** @param {any} view */
+  constructor(view) {
+    this.view = view;
+    this.model = view.model;
+    /** @type {Record<string, any>} */
+    this.axes = { x: this.model.below[0], y: this.model.left[0] };
+    for (const renderer of this.model.renderers) {
+      this.#renderers[renderer.name] = renderer;
+      // Bokeh clips only the levels under the overlay to the frame.
+      Object.defineProperty(view.views.get_one(renderer), "needs_clip", { value: true });
+    }
+  }
+
+  /** Call `listener` when Bokeh has moved the frame by itself, as after a resize. @param {() => void} listener */
+  onLayout(listener) {
+    let last = "";
+    this.view.repainted.connect(() => {
+      const now = JSON.stringify(this.area);
+      if (now !== last && !this.#painting) listener();
+      last = now;
+    });
+  }
+
+  /** The part of the figure inside its axes, in pixels. */
+  get area() {
+    const { left, top, width, height } = this.view.frame.bbox;
+    return { left, top, width, height };
+  }
+
+  /** The tick positions and their labels, as drawn. @param {string} letter @returns {[number, string][]} */
+  ticks(letter) {
+    const axis = this.view.views.get_one(this.axes[letter]);
+    const values = axis.tick_coords.major[letter === "x" ? 0 : 1];
+    const { items } = axis.compute_labels(values);
+    return values.map((/** @type {number} */ value, /** @type {number} */ index) => [
+      value,
+      items[index].text,
+    ]);
+  }
+
+  /** Make `changes`, then paint at once: left alone, Bokeh would paint half as often. @param {() => void} changes */
+  paint(changes) {
+    this.#painting = true;
+    this.view.pause();
+    changes();
+    this.view.unpause(true);
+    this.view.repaint();
+    this.#painting = false;
+  }
+
+  /** @param {string} layer @param {Record<string, unknown[]>} columns */
+  setData(layer, columns) {
+    const renderer = this.#renderers[layer];
+    renderer.data_source.setv({ data: columns }, { ...QUIET, check_eq: false });
+    this.view.invalidate_painters(renderer);
+  }
+
+  /** @param {number[]} box */
+  setBox([left, right, bottom, top]) {
+    this.model.x_range.setv({ start: left, end: right }, QUIET);
+    this.model.y_range.setv({ start: bottom, end: top }, QUIET);
+  }
+
+  /** A zero-width space keeps Bokeh from reading a user's `$$…$$` as TeX. @param {string} letter @param {string} text */
+  setAxisLabel(letter, text) {
+    this.axes[letter].setv({ axis_label: text.replace(/[$\\]/g, "$&\u200b") || null }, QUIET);
+  }
+
+  /** @param {string} letter @param {[number, string][]} ticks */
+  setTicks(letter, ticks) {
+    this.axes[letter].ticker.setv({ ticks: ticks.map(([value]) => value) }, QUIET);
+    this.axes[letter].setv({ major_label_overrides: new Map(ticks) }, QUIET);
+  }
+
+  /** @param {{ text: string, line: string, grid: string, font: string, size: number }} style @param {{ width: number, height: number }} size */
+  setStyle({ text, line, grid, font, size }, { width, height }) {
+    for (const [letter, axis] of Object.entries(this.axes)) {
+      const colours = { axis_line_color: line, major_tick_line_color: line };
+      const fonts = ["major_label", "axis_label"].flatMap((part) => [
+        [`${part}_text_color`, text],
+        [`${part}_text_font`, font],
+        [`${part}_text_font_size`, `${size}px`],
+        [`${part}_text_font_style`, "normal"],
+      ]);
+      axis.setv({ ...colours, ...Object.fromEntries(fonts) }, QUIET);
+      const room = letter === "x" ? width / (6.5 * size) : height / (3.4 * size);
+      axis.ticker.setv({ desired_num_ticks: Math.max(3, Math.round(room)) }, QUIET);
+    }
+    for (const lines of this.model.center) lines.setv({ grid_line_color: grid }, QUIET);
+  }
+}

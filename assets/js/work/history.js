@@ -1,0 +1,134 @@
+/** The student's work, which the browser owns: undo, redo, the link and the saved copy. */
+
+import { onAction, one } from "../page/dom.js";
+import { say } from "../page/messages.js";
+import { linkWith, pack, readPart, unpack, writeParts } from "./fragment.js";
+import { load, save, setAside } from "./storage.js";
+
+const VERSION = 1;
+const LONGEST_UNDO = 100;
+const LONGEST_SAVED_UNDO = 20;
+const KEY_RUN_GAP = 800;
+
+export class WorkHistory {
+  /** @type {Work | null} */ current = null;
+  /** @type {Work[]} */ #past = [];
+  /** @type {Work[]} */ #future = [];
+  #keyRun = { name: "", time: 0 };
+  #linkTimer = 0;
+
+  /** @param {import("../engine/session.js").Session} session */
+  constructor(session) {
+    this.session = session;
+    this.key = `work:${session.lesson}`;
+    session.listeners.push((reply, action) => {
+      if (reply.work && action.do !== "open") this.#record(reply.work, action, reply.changed);
+    });
+    onAction("undo", () => this.undo());
+    onAction("redo", () => this.redo());
+    addEventListener("hashchange", () => this.#openLink());
+    addEventListener("keydown", (event) => {
+      const typing =
+        event.target instanceof HTMLElement && event.target.matches("input[type=text], textarea");
+      const key = event.key?.toLowerCase();
+      if (typing || !(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key)) return;
+      event.preventDefault();
+      if (key === "y" || event.shiftKey) this.redo();
+      else this.undo();
+    });
+  }
+
+  /** Open the link if there is one, else the saved work, else the lesson's beginning. */
+  async start() {
+    const saved = load(this.key, VERSION);
+    this.#past = Array.isArray(saved?.past) ? saved.past : [];
+    this.current = saved?.work ?? null;
+    if (await this.#openLink()) return;
+    let reply = await this.session.open(this.current);
+    if (reply.error) {
+      say(`Your saved work could not be opened, and has been set aside. ${reply.error}`);
+      setAside(this.key);
+      reply = await this.session.open(null);
+    }
+    this.current = reply.work ?? null;
+    this.#showButtons();
+  }
+
+  /**
+   * Replace the work, in a way that can be undone.
+   * @param {unknown} work
+   * @returns {Promise<string | undefined>} Why it was refused, if it was.
+   */
+  async open(work) {
+    const reply = await this.session.open(work);
+    if (!reply.work) return reply.error;
+    const differs = JSON.stringify(reply.work.states) !== JSON.stringify(this.current?.states);
+    this.#record(reply.work, { do: "open" }, differs);
+  }
+
+  link() {
+    return linkWith({ work: pack(this.current) });
+  }
+
+  undo() {
+    this.#travel(this.#past, this.#future);
+  }
+
+  redo() {
+    this.#travel(this.#future, this.#past);
+  }
+
+  async #openLink() {
+    const packed = readPart("work");
+    if (packed === null && (!location.hash || /^#\w+=/.test(location.hash))) return false;
+    const work = unpack(packed ?? "");
+    const problem = work ? await this.open(work) : "It is damaged or incomplete.";
+    if (problem) {
+      say(`This link could not be opened. ${problem} Your own work is as it was.`);
+      history.replaceState(null, "", location.pathname + location.search);
+    }
+    return !problem;
+  }
+
+  /** @param {Work[]} from @param {Work[]} to */
+  #travel(from, to) {
+    const work = from.pop();
+    if (!work || !this.current) return;
+    to.push(this.current);
+    this.current = work;
+    this.#keyRun.name = "";
+    this.#keep(0);
+    this.session.open(work).then(({ error }) => say(error ?? ""));
+  }
+
+  /** @param {Work} work @param {Action} action @param {boolean | undefined} changed */
+  #record(work, action, changed) {
+    // A held arrow key is one change, not thirty.
+    const run = { name: action.do === "nudge" ? `${action.handle}` : "", time: performance.now() };
+    const sameRun = run.name && run.name === this.#keyRun.name && run.time - this.#keyRun.time < KEY_RUN_GAP;
+    if (changed && this.current) {
+      if (!sameRun) this.#past = [...this.#past.slice(1 - LONGEST_UNDO), this.current];
+      this.#future = [];
+      this.#keyRun = run;
+    }
+    this.current = work;
+    this.#keep(sameRun ? 100 : 0);
+  }
+
+  /** @param {number} linkDelay Browsers limit how often the address may be rewritten. */
+  #keep(linkDelay) {
+    const record = { version: VERSION, work: this.current };
+    if (!save(this.key, { ...record, past: this.#past.slice(-LONGEST_SAVED_UNDO) })) save(this.key, record);
+    const write = () => writeParts({ work: pack(this.current) });
+    clearTimeout(this.#linkTimer);
+    if (linkDelay) this.#linkTimer = setTimeout(write, linkDelay);
+    else write();
+    this.#showButtons();
+  }
+
+  #showButtons() {
+    one("[data-action=undo]").toggleAttribute("disabled", !this.#past.length);
+    one("[data-action=redo]").toggleAttribute("disabled", !this.#future.length);
+    /** @type {HTMLInputElement} */ (one("#link")).value = this.link();
+  }
+}
