@@ -1,0 +1,1 @@
+"""The lessons: one module and one Markdown file each."""

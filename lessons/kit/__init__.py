@@ -1,0 +1,1 @@
+"""Pictures and statements that several lessons share."""
