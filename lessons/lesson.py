@@ -28,6 +28,8 @@ class Lesson(param.Parameterized):
     cards: ClassVar[Mapping[str, Card]] = {}
     buttons: ClassVar[Mapping[str, Button]] = {}
     steps: ClassVar[Sequence[Step]]
+    libraries: ClassVar[Sequence[str]] = ()
+    """Distributions beyond numpy and param that it imports, for the export to load with it."""
     cover: ClassVar[str] = ""
     """The figure on the home page; by default the last of the opening step."""
 

@@ -44,7 +44,8 @@ def format_number(value: float | Fraction, digits: int = 3) -> str:
 
 def format_signed(value: float | Fraction, digits: int = 3) -> str:
     """A term that follows another: "+ 2" or "− 2", never "+ −2"."""
-    return f"{MINUS if value < 0 else '+'} {format_number(abs(value), digits)}"
+    text = format_number(value, digits)
+    return f"{MINUS} {text[1:]}" if value < 0 else f"+ {text}"
 
 
 def parse_number(text: str) -> float:
