@@ -86,12 +86,20 @@ class Coordinates:
         self.response = (ols.y - self.centre) / self.unit
         self.reach: Array = np.hypot.reduce(self.basis, axis=1)
         self.perfect = not ols._miss
+        self.cap = math.inf
+        """The most that one row can pull on the position. Robust estimators lower it."""
+
+    def _slack(self, position: Array) -> float:
+        """How far rounding, in the data or in finding it, may have moved the position."""
+        pulls = np.minimum(np.abs(self.response), self.cap)
+        size = norm(position) + norm(pulls, self.ols.weights)
+        data = self.ols._span.tilt * size + ROUNDING * abs(self.centre) / self.unit
+        return 8 * ROUNDING * size + min(2 * data, 1e-11 * size)
 
     def noise(self, position: Array, rows: Indices | slice = slice(None)) -> Array:
         """For each row, the residual that rounding could leave at this position."""
-        terms = np.abs(self.response[rows]) + self.reach[rows] * norm(position)
-        offset = abs(self.centre) / self.unit + self.ols._span.cancellation * terms
-        noise: Array = 8 * ROUNDING * terms + np.minimum(ROUNDING * offset, 1e-11 * terms)
+        own = 8 * ROUNDING * np.abs(self.response[rows])
+        noise: Array = own + self.reach[rows] * self._slack(position)
         return noise
 
     def residuals(self, position: Array) -> Array:
@@ -102,9 +110,7 @@ class Coordinates:
     def coefficients(self, position: Array) -> Array:
         ols = self.ols
         b: Array = ols.inverse_r.dot(position) * self.unit
-        size = norm(position) * self.unit
-        slack = 8 * ROUNDING * size + min(ROUNDING * abs(self.centre), 1e-11 * size)
-        noise = slack * np.abs(ols.inverse_r).sum(axis=1)
+        noise = self._slack(position) * self.unit * np.abs(ols.inverse_r).sum(axis=1)
         if self.centre:
             b += self.centre * self._constant()
         b[np.abs(b) <= noise] = 0.0
@@ -117,7 +123,7 @@ class Coordinates:
         misses = self.residuals(position) if residuals is None else residuals
         foot = self.basis.dot(position)
         fitted = foot * self.unit + self.centre
-        fitted[np.abs(fitted) <= 8 * ROUNDING * self.unit * norm(position) * self.reach] = 0.0
+        fitted[np.abs(fitted) <= self._slack(position) * self.unit * self.reach] = 0.0
         return {
             "coefficients": frozen(self.coefficients(position)),
             "fitted": frozen(np.where(misses == 0, self.ols.y, fitted)),

@@ -115,7 +115,7 @@ def _result(space: Coordinates, position: Array, converged: bool, delta: float) 
 
 def _descend(space: Coordinates, threshold: float, position: Array) -> tuple[Array, bool]:
     basis, response = space.basis, space.response
-    rank = basis.shape[1]
+    rank, space.cap = basis.shape[1], threshold
     if space.perfect or not rank:
         return position, True
     if np.abs(response).sum() < np.abs(response - basis.dot(position)).sum():

@@ -89,7 +89,10 @@ class Influence(SumsOfSquares):
             shift = self._hat_column(row) * (self._residuals[row] / self._freedom[row])
             others = self._solution.residuals + shift
             others[row] = 0.0
-            left[row] = self._beyond_rounding(norm(others, self._weights)) ** 2
+            miss = norm(others, self._weights)
+            magnified = min(1 / self._freedom[row], 1e3 + 1 / math.sqrt(self._freedom[row]))
+            blur = min(self._span.tilt * magnified, 1e-7) * self._miss
+            left[row] = self._beyond_rounding(miss) ** 2 if miss > blur else 0.0
         with np.errstate(divide="ignore"):
             studentised: Array = self._deletion_lengths / np.sqrt(left / (self.df_residual - 1))
         return studentised
@@ -117,9 +120,10 @@ class Influence(SumsOfSquares):
         """rows × p: row i holds b fitted without row i."""
         pulls = self._span.duals * (self._residuals / self._deletable_freedom)
         shifts = pulls.T @ self._span.recipes
-        full = self._solution.coefficients
-        without = full - shifts
-        without[np.abs(without) <= ROUNDING * self._span_reach * np.abs(full)] = 0.0
+        without = self._solution.coefficients - shifts
+        noise = (self._solution.noise + self._span.tilt * self._miss) / self._deletable_freedom
+        noise = np.outer(np.minimum(noise, 1e-10 * self._miss), self._sensitivities)
+        without[np.abs(without) <= noise] = 0.0
         without *= self._y_unit / self._units[:-1]
         without[:, self.aliased] = math.nan
         if self._used is None:

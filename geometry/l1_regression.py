@@ -30,6 +30,7 @@ class _Vertex(NamedTuple):
 def l1(X: ArrayLike, y: ArrayLike) -> L1Fit:
     """Minimise Σ|y − Xb|."""
     space = Coordinates(X, y)
+    space.cap = 0.0
     n, rank = space.basis.shape
     if space.perfect or not rank:
         position = space.response @ space.basis

@@ -2,11 +2,11 @@
 
 import math
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from regression_geometry.geometry.arrays import (
-    ROUNDING,
     Array,
     ArrayLike,
     as_amount,
@@ -17,8 +17,8 @@ from regression_geometry.geometry.estimators import LinearFit, TiedFit
 from regression_geometry.geometry.penalised import Penalised
 from regression_geometry.geometry.ties import TOLERANCE, Ties
 
-# Penalties this close, relative to their size, are one knot.
-SAME_KNOT = 1e-12
+# Penalties this close, relative to their size, are one knot: rounded data blur an exact tie.
+SAME_KNOT = 5e-11
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,23 +116,42 @@ def _follow(problem: Penalised) -> tuple[list[float], list[Array]]:
     signs = np.zeros(problem.factor.shape[1])
     knots: list[float] = []
     slopes: list[Array] = []
-    penalty = math.inf
+    penalty, left = math.inf, False
+    invisible = 1e-9 * math.hypot(*problem.target)
     for _ in range(100 * (len(signs) + 1)):
         end, drift, events, entering = _stretch(problem, signs)
+        along = partial(_slopes_along, end, drift, signs, problem.sizes, invisible)
+        if left and not np.isinf(events).any():
+            # The same knot from the side with fewer columns, where less cancels.
+            slopes[-1] = along(penalty)
         events = np.minimum(events, penalty)
         upcoming = float(events.max(initial=0.0))
-        due = events >= upcoming * (1 - SAME_KNOT)
-        if upcoming < penalty * (1 - SAME_KNOT):
+        if upcoming < penalty:
+            here = along(upcoming)
+            # Nearly equal columns can trade places within one knot's width, and then it takes two.
+            if (
+                upcoming < penalty * (1 - SAME_KNOT)
+                or np.abs(here - slopes[-1]).dot(problem.sizes) > invisible
+            ):
+                knots.append(upcoming)
+                slopes.append(here)
             penalty = upcoming
-            here = end - penalty * drift
-            knots.append(penalty)
-            slopes.append(np.where((due & (penalty > 0)) | (here * signs < 0), 0.0, here))
-        if not upcoming:
+        if not penalty:
             break
         # One change at a time, lowest column first, settles any tie without cycling (Murty's rule).
-        column = int(due.argmax())
-        signs[column] = 0.0 if signs[column] else entering[column]
+        column = int(events.argmax())
+        left = bool(signs[column])
+        signs[column] = 0.0 if left else entering[column]
+        slopes[-1][column] = 0.0
     return knots, slopes
+
+
+def _slopes_along(
+    end: Array, drift: Array, signs: Array, sizes: Array, invisible: float, penalty: float
+) -> Array:
+    slopes = end - penalty * drift
+    slopes[(np.abs(slopes) * sizes <= invisible) & (slopes * signs <= SAME_KNOT * abs(end))] = 0.0
+    return slopes
 
 
 def _stretch(problem: Penalised, signs: Array) -> tuple[Array, Array, Array, Array]:
@@ -141,7 +160,6 @@ def _stretch(problem: Penalised, signs: Array) -> tuple[Array, Array, Array, Arr
     Also returns the λ at which each column would join or leave (0 for never), and its new sign.
     """
     factor, target = problem.factor, problem.target
-    size = math.hypot(*target)
     active = signs != 0
     end, drift, events = np.zeros((3, len(signs)))
     misses, heading, blur = target, np.zeros(len(target)), problem.blur
@@ -150,7 +168,7 @@ def _stretch(problem: Penalised, signs: Array) -> tuple[Array, Array, Array, Arr
         inverse = np.linalg.inv(r)
         coordinates, lean = target @ q, signs[active] @ inverse
         found = inverse @ coordinates
-        found[np.abs(found) <= 4 * ROUNDING * size * np.abs(inverse).sum(axis=1)] = 0.0
+        found[np.abs(found) <= problem.target_blur * np.abs(inverse).sum(axis=1)] = 0.0
         end[active], drift[active] = found, inverse @ lean
         misses, heading = target - q @ coordinates, q @ lean
         misses -= q @ (misses @ q)
@@ -162,9 +180,10 @@ def _stretch(problem: Penalised, signs: Array) -> tuple[Array, Array, Array, Arr
     # Each xᵀe is dots + λ·rates, so a column with no dot left never reaches ±λ before λ = 0.
     dots, rates = misses @ factor, heading @ factor
     entering = np.sign(dots)
-    noise = blur * math.hypot(*misses) + 4 * ROUNDING * size * across
-    joining = ~active & (np.abs(dots) > noise)
+    noise = blur * math.hypot(*misses) + problem.target_blur * across
+    joining = ~active & (across > blur) & (np.abs(dots) > noise)
     events[joining] = np.abs(dots[joining]) / np.maximum(1 - (entering * rates)[joining], 1e-16)
+    events[end * signs < 0] = math.inf
     leaving = (end * signs < 0) & (drift * signs < 0)
     events[leaving] = end[leaving] / drift[leaving]
     return end, drift, events, entering

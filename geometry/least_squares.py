@@ -50,12 +50,6 @@ class Fit(Influence):
         return self._sigma * self._y_unit * self._root_weight
 
     @lazy
-    def _sensitivities(self) -> Array:
-        """The root of the diagonal of (XᵀWX)⁻¹."""
-        lengths: Array = np.hypot.reduce(self._span.recipes, axis=0)
-        return lengths
-
-    @lazy
     def standard_errors(self) -> Array:
         """Classical: they assume uncorrelated errors of variance σ²/w."""
         return self._per_column(self._sigma * self._sensitivities)

@@ -51,6 +51,13 @@ class Penalised:
             4 * ROUNDING * offsets, 1e-11 * self.sizes
         )
         """How much of each column may be rounding."""
+        size = math.hypot(*self.target)
+        self.target_blur = 4 * ROUNDING * size + min(
+            ROUNDING * abs(self._centre) * math.sqrt(n), 1e-11 * size
+        )
+        for name, sizes in (("a column of X", self.sizes), ("y", [size])):
+            if any(value and not 1e-100 < value < 1e100 for value in sizes):
+                raise ValueError(f"{name} is beyond 1e±100 in size; rescale it before penalising")
 
     @property
     def least_squares_slopes(self) -> Array:
@@ -62,7 +69,8 @@ class Penalised:
         b[..., self.penalised] = raw = slopes / self._scales + 0.0
         if self.intercept:
             height = self._centre - raw @ self._means
-            noise = 4 * ROUNDING * (abs(self._centre) + np.abs(raw) @ np.abs(self._means))
+            doubts = np.abs(self._means) * self.blur / np.where(self.sizes > 0, self.sizes, 1.0)
+            noise = 4 * ROUNDING * abs(self._centre) + np.abs(raw) @ doubts
             b[..., self.intercept[0]] = np.where(np.abs(height) <= noise, 0.0, height)
         return b
 

@@ -131,6 +131,12 @@ class Projection:
         """R⁻¹, p × rank, with `basis = X @ inverse_r`. An aliased column's row is zero."""
         return frozen((self._span.recipes / self._units[:-1]).T / self._root_weight)
 
+    @lazy
+    def _sensitivities(self) -> Array:
+        """The root of the diagonal of (XᵀWX)⁻¹."""
+        lengths: Array = np.hypot.reduce(self._span.recipes, axis=0)
+        return lengths
+
     def _coordinates(self, rows: Array) -> Array:
         """Rows of a design, written in the orthonormal basis."""
         return (rows / self._units[:-1]) @ self._span.recipes.T
@@ -209,7 +215,7 @@ class Projection:
         if self._weights is not None:
             sizes *= np.sqrt(self._weights)
         # The data's rounding may hide a residual only if that is nothing beside the others.
-        noise = min(noise, 1e-10 * self._miss)
+        noise = min(noise + self._span.tilt * self._miss, 1e-10 * self._miss)
         arithmetic = ROUNDING * self._miss
         if sizes[sizes.argmin()] > noise + arithmetic:
             return residuals
@@ -228,6 +234,7 @@ class Projection:
         if self._used is None:
             return frozen(residuals)
         terms = np.abs(self.X[~self._used]) @ np.abs(self.basic_coefficients)
+        terms += min(self._span_reach * self._miss, 1e3) * self._y_unit
         gaps = self.y[~self._used] - self.predict(self.X[~self._used])
         return self._per_row(residuals, np.where(np.abs(gaps) <= ROUNDING * terms, 0.0, gaps))
 
@@ -245,7 +252,7 @@ class Projection:
     @property
     def _span_reach(self) -> float:
         """How much projecting can magnify the rounding of a y whose entries are about 1."""
-        return min(self._span.cancellation, 64.0) + 1.0
+        return min(self._span.cancellation, 4096.0) + 1.0
 
     def predict(self, X: ArrayLike) -> Array:
         """Xb for new rows. An aliased column counts for nothing, as in R."""

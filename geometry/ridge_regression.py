@@ -109,9 +109,9 @@ class RidgePath:
         # One correction restores the digits of a slope that the penalty has made tiny.
         downhill = (target - slopes @ factor.T) @ factor - penalties * slopes
         slopes += (downhill[:, None] @ inverse @ inverse.mT)[:, 0]
-        terms = math.hypot(*target) + np.abs(slopes) @ sizes
+        blur = self._problem.target_blur + np.abs(slopes) @ self._problem.blur
         heights = np.hypot(sizes, np.sqrt(penalties))
-        noise = 2 * ROUNDING * terms[:, None] * (sizes / heights) / heights
+        noise = blur[:, None] * (sizes / heights) / heights
         return np.where(np.abs(slopes) <= noise, 0.0, slopes)
 
     def _unpenalised_slopes(self) -> Array:

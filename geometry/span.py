@@ -93,7 +93,8 @@ def _all_at_once(columns: Array, weights: Array | None) -> Span | None:
     sizes = np.sqrt(gram.diagonal())
     terms = np.abs(recipes).dot(sizes)
     cancellation = terms.item(terms.argmax())
-    if cancellation > ILL_CONDITIONED:
+    # WebAssembly has no floating-point flags, so there a failed factorisation is NaN, not an error.
+    if not cancellation <= ILL_CONDITIONED:
         return None
     # Forming XᵀX left the axes out of square by κ²ε. One first-order step removes that.
     axes = recipes.dot(columns)

@@ -151,10 +151,9 @@ def _column_space(X: ArrayLike) -> Fit:
 
 
 def _by_inverse(gram: Array, moments: Array) -> Solved:
-    try:
-        return _checked(np.linalg.inv(gram) @ moments)
-    except np.linalg.LinAlgError:
+    if np.linalg.slogdet(gram).sign == 0:
         return _broken(len(gram), "XᵀX is singular as stored, so it has no inverse")
+    return _checked(np.linalg.inv(gram) @ moments)
 
 
 def _checked(b: Array) -> Solved:

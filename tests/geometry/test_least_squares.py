@@ -219,3 +219,8 @@ def test_only_the_hat_matrix_is_square():
     assert peak < 100 * 8 * n
     with pytest.raises(ValueError, match="at most 5000 rows"):
         _ = model.hat_matrix
+
+
+def test_a_factorisation_that_fails_with_nan_as_in_webassembly(monkeypatch):
+    monkeypatch.setattr(np.linalg, "cholesky", lambda matrix: np.full_like(matrix, np.nan))
+    assert_close(g.fit(*E).coefficients, [1, 1, 1])

@@ -93,3 +93,23 @@ def test_without_a_constant_every_column_is_penalised():
     X, y = [[1], [2]], [3, 4]
     assert_close(g.ridge(X, y, 6).coefficients, [11 / (5 + 6)])
     assert_close(g.lasso(X, y, 6).coefficients, [(11 - 6) / 5])
+
+
+@pytest.mark.parametrize("gap", [1e-4, 1e-8, 1e-11])
+def test_lasso_on_nearly_equal_columns(gap):
+    random = np.random.default_rng(0)
+    for _ in range(60):
+        x, other, noise = random.normal(size=(3, 40))
+        X, y = with_constant(x, x + gap * other), x + 5 * noise
+        path = g.lasso_path(X, y)
+        for share in (0.9, 0.5, 0.01):
+            model = path.at(share * path.largest_penalty)
+            # To within the gap, the fit is the lasso's on one copy of the column.
+            alone = g.lasso(X[:, :2], y, model.penalty)
+            assert_close(model.fitted, alone.fitted, atol=100 * gap + 1e-7)
+
+
+def test_lasso_with_more_columns_than_rows_and_an_offset():
+    X, y = np.array([[6.0, 3, 2002], [6, 2, 2005]]), np.array([100.3, 100.3])
+    # Of the three pairs of columns, the last two fit y with the least ‖b‖₁.
+    assert_close(g.lasso(X, y, 0).coefficients, [0, *g.exact_fit(X[:, 1:], y).coefficients])
