@@ -98,7 +98,7 @@ def as_index(value: int, name: str, count: int) -> int:
 
 def frozen(array: Array) -> Array:
     """Results are cached and shared, so writing to one must fail."""
-    array.setflags(False)  # write=False, which is slower as a keyword
+    array.setflags(write=False)
     return array
 
 

@@ -140,5 +140,6 @@ def _in_order(corners: Array) -> Array:
     varying = filled[:, np.ptp(filled, axis=0) > 0]
     if len(corners) > 2 and varying.shape[1] == 2:
         offsets = varying - varying.mean(axis=0)
-        return corners.take(np.arctan2(offsets[:, 1], offsets[:, 0]).argsort(), axis=0)
+        outline: Array = corners[np.arctan2(offsets[:, 1], offsets[:, 0]).argsort()]
+        return outline
     return corners[np.lexsort(varying.T[::-1])] if varying.size else corners

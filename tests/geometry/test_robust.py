@@ -145,3 +145,10 @@ def test_perfect_and_empty_models():
         model = estimator(X, y)
         assert model.converged and model.unique and not model.residuals.any()
         assert_close(estimator(np.zeros((3, 1)), y).residuals, y)
+
+
+def test_decimal_data_give_exact_zeros():
+    X = with_constant([0, 0.03, 0.01, 0.01], [100.04, 100.02, 100, 100.04])
+    assert_close(g.l1(X, [0.3, 0.2, 0.1, 0.1]).coefficients, [-499.9, 0, 5])
+    balanced = g.huber(with_constant([0.01, 0, 0.01]), [-0.1, 0, 0.1], 0.01)
+    assert balanced.residuals[1] == balanced.coefficients[0] == 0
