@@ -1,0 +1,111 @@
+"""The baseline: the flagship's views as a plain Panel and Bokeh page, driven by pan callbacks.
+
+It is written as a competent Panel user would write it: a bare template, plain numpy, one source for
+each kind of mark, and one held update for each event.
+"""
+
+import numpy as np
+import panel as pn
+from bokeh.events import Pan, PanStart
+from bokeh.models import ColumnDataSource, Div
+from bokeh.plotting import figure
+
+INK, FIT, RESIDUAL, COLUMN = "#1c2233", "#0b62c4", "#c23d08", "#06764f"
+x, y = np.array([-1.0, 1.0, 3.0]), np.array([2.0, 1.0, 6.0])
+held = {"row": 1}
+azimuth, elevation = np.radians([28.6, 24])
+CAMERA = np.array(
+    [
+        [np.cos(azimuth), np.sin(azimuth), 0],
+        [
+            np.sin(azimuth) * np.sin(elevation),
+            -np.cos(azimuth) * np.sin(elevation),
+            np.cos(elevation),
+        ],
+    ]
+)
+
+points, line, arrows, heads, grid, corner = (ColumnDataSource() for _ in range(6))
+products, pythagoras = Div(name="products"), Div(name="pythagoras")
+
+
+def update():
+    X = np.column_stack([np.ones(3), x])
+    b = np.linalg.lstsq(X, y)[0]
+    fitted = X @ b
+    e = y - fitted
+    points.data = {
+        "x": x.tolist(),
+        "y": y.tolist(),
+        "fitted": fitted.tolist(),
+        "middle": (y - e / 2).tolist(),
+        "size": [f"{value:+.2g}" for value in e],
+        "name": ["y₁", "y₂", "y₃"],
+    }
+    line.data = {"x": [-2.5, 4.5], "y": [b[0] - 2.5 * b[1], b[0] + 4.5 * b[1]]}
+
+    Q, R = np.linalg.qr(np.column_stack([X, y]))
+    one, across, tip, foot = (CAMERA @ (Q * np.sign(np.diag(R))).T @ np.c_[X, y, fitted]).T
+    zero = np.zeros(2)
+    starts, ends = np.array([zero, zero, zero, zero, foot]), np.array([one, across, tip, foot, tip])
+    arrows.data = {
+        "x0": starts[:, 0].tolist(),
+        "y0": starts[:, 1].tolist(),
+        "x1": ends[:, 0].tolist(),
+        "y1": ends[:, 1].tolist(),
+        "angle": (np.arctan2(*(ends - starts).T[::-1]) - np.pi / 2).tolist(),
+        "colour": [COLUMN, COLUMN, INK, FIT, RESIDUAL],
+    }
+    spots = np.array([one, across, tip, foot, (foot + tip) / 2])
+    heads.data = {"x": spots[:, 0].tolist(), "y": spots[:, 1].tolist(), "name": list("1xyŷe")}
+    rulings = [(k * one - across, k * one + 2 * across) for k in range(-1, 5)]
+    rulings += [(k * across - one, k * across + 4 * one) for k in range(-1, 3)]
+    xs, ys = np.array(rulings).transpose(2, 0, 1).tolist()
+    grid.data = {"xs": xs, "ys": ys}
+    back, up = (0.4 * leg / (np.hypot(*leg) or 1) for leg in (-foot, tip - foot))
+    xs, ys = np.array([foot + back, foot + back + up, foot + up]).T.tolist()
+    corner.data = {"x": xs, "y": ys}
+
+    def written(column):
+        terms = " + ".join(f"{a:.2g}({r:.2g})" for a, r in zip(column, e, strict=True))
+        return f"{terms} = {abs(column @ e):.0f}"
+
+    products.text = f"1·e = {written(X[:, 0])}<br>x·e = {written(x)}"
+    pythagoras.text = (
+        f'<span data-readout="y-1" data-value="{y[1]}">ŷ = {b[0]:.3g} + {b[1]:.3g}x</span><br>'
+        f"{y @ y:.3g} = {fitted @ fitted:.3g} + {e @ e:.3g}"
+        f'<div style="width:{300 * (fitted @ fitted) / (y @ y):.0f}px;border:9px solid {FIT}">'
+    )
+
+
+def grab(event):
+    held["row"] = int(np.argmin(np.hypot(x - event.x, y - event.y)))
+
+
+def drag(event):
+    x[held["row"]], y[held["row"]] = event.x, event.y
+    with pn.io.hold():
+        update()
+
+
+update()
+plain = {"tools": "", "toolbar_location": None, "height": 480}
+scatter = figure(name="scatter", width=420, x_range=(-2.5, 4.5), y_range=(-1, 8), **plain)
+scatter.line("x", "y", source=line, color=FIT, width=3)
+scatter.segment("x", "fitted", "x", "y", source=points, color=RESIDUAL, width=3)
+scatter.scatter("x", "fitted", source=points, size=9, fill_color="white", line_color=FIT)
+scatter.scatter("x", "y", source=points, size=14, color=INK)
+scatter.text("x", "y", "name", source=points, x_offset=8)
+scatter.text("x", "middle", "size", source=points, x_offset=-30, color=RESIDUAL)
+scatter.on_event(PanStart, grab)
+scatter.on_event(Pan, drag)
+
+space = figure(width=540, x_range=(-2, 9), y_range=(-4, 5.8), **plain)
+space.axis.visible = space.grid.visible = False
+space.multi_line("xs", "ys", source=grid, color=FIT, alpha=0.25)
+space.segment("x0", "y0", "x1", "y1", source=arrows, color="colour", width=3)
+space.scatter("x1", "y1", source=arrows, marker="triangle", angle="angle", size=12, color="colour")
+space.line("x", "y", source=corner, color=RESIDUAL)
+space.text("x", "y", "name", source=heads, x_offset=8)
+
+pn.Column(pn.Row(scatter, space), pn.Row(products, pythagoras)).servable()
