@@ -196,10 +196,10 @@ class RSquared(Lesson):
             )
             space.arrow(end, "x_c", "column", 1.5, start=0.93 * end)
             space.arc(ORIGIN, x, y, "$θ$")
-            space.slide(fitted, x)
         space.projection(y, fitted, ("y_c", "ŷ_c", "e"), mark=square)
         if square:
             space.lift(y, fitted)
+            space.slide(fitted, *([x] if self.line.rank == 2 else []))
         else:
             corner = degrees_between(-self.explained, self.line.residuals, "").value
             space.arc(fitted, ORIGIN, y, f"{format_number(corner)}°", "accent")

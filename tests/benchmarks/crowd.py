@@ -35,6 +35,7 @@ class BaselineClient:
         token = re.search(r'"token":\s*"([^"]+)"', page.body.decode())[1]
         address = url.replace("http", "ws") + "/baseline/ws"
         self.socket = await websocket_connect(address, subprotocols=["bokeh", token])
+        await self.socket.read_message()  # Bokeh says when it is ready.
         self._send("PULL-DOC-REQ", {})
         while '"roots"' not in (message := await self.socket.read_message()):
             pass

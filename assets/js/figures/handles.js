@@ -163,7 +163,10 @@ export class Handles {
     const [nearest] = free.toSorted((a, b) => distance(a) - distance(b));
     return free
       .filter(({ screen }) => length(minus(screen, nearest.screen)) < STACKED_WITHIN)
-      .sort((a, b) => Number(a.edgeOn) - Number(b.edgeOn) || b.rank - a.rank);
+      .sort(
+        (a, b) =>
+          Number(a.edgeOn) - Number(b.edgeOn) || b.rank - a.rank || Math.round(distance(a) - distance(b)),
+      );
   }
 
   /** Bring the lowest of several handles on one spot to the top. @param {Point} screen */
