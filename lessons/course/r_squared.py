@@ -105,18 +105,18 @@ class RSquared(Lesson):
     steps = (
         Step("play", MAIN, ("sums", "share"), ("squares", "landmarks", "pencil", "usual")),
         Step("mean", ("data", "vector"), ("whole",)),
-        Step("angle", MAIN, ("sums", "share"), ("swap",)),
+        Step("angle", MAIN, ("share", "sums"), ("swap",)),
         Step(
             "quarter",
             MAIN,
-            ("sums", "share"),
+            ("share", "sums"),
             task=Task(lambda lesson: abs(lesson.line.r_squared - 0.25) <= 0.015, {"y": (3, -1, 7)}),
             **Y_ONLY,
         ),
         Step(
             "zero",
             MAIN,
-            ("sums", "share"),
+            ("share", "sums"),
             task=Task(
                 lambda lesson: abs(correlation(lesson.x, lesson.y)) <= 0.02 and lesson.total >= 4,
                 {"y": (4, 1, 4)},
@@ -127,7 +127,7 @@ class RSquared(Lesson):
         Step(
             "negative",
             ("data", "vector"),
-            ("cross", "two"),
+            ("two", "cross"),
             start={"intercept": False},
             task=Task(lambda lesson: lesson.line.r_squared_centred < -1, {"y": (5, 4, 9)}),
             **Y_ONLY,
@@ -216,7 +216,8 @@ class RSquared(Lesson):
         space = Space(self, lambda previous: raw_scene(self.x, self.y, previous))
         one, x, y, fitted = space.at(ONES, self.x, self.y, self.line.fitted)
         mean = self.mean * one
-        space.aim(fitted, [one, x, y, fitted, mean])
+        # Nearly face on to the triangle, but turned enough to show the mean lying in the floor.
+        space.aim(fitted - 0.85 * mean if self.intercept else fitted, [one, x, y, fitted, mean])
         space.floor(one, x, faint=not self.intercept)
         if not self.intercept:
             space.floor(x)

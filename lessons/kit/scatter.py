@@ -84,7 +84,8 @@ class Scatter:
         self.marks.append(marks.line(ends, tone, width, dashed=dashed, opacity=opacity))
         if name:
             x = right - 0.07 * (right - left)
-            self._notes.insert(0, marks.label((x, intercept + slope * x), name, tone, "below"))
+            side: marks.Side = "above" if tone == "fit" else "below"
+            self._notes.insert(0, marks.label((x, intercept + slope * x), name, tone, side))
 
     def fitted_line(self, coefficients: Array, name: str = "") -> None:
         """The line with this intercept and slope; if x never varies, a fan of equally good ones."""

@@ -42,16 +42,19 @@ class BaselineClient:
         self.figure = re.search(
             r'"id":\s*"(\w+)",\s*"attributes":\s*\{"name":\s*"scatter"', message
         )[1]
+        self._event("document_ready")
 
     def move(self, number, x, y):
-        values = {"model": {"id": self.figure}, "x": x, "y": y, "sx": 0, "sy": 0}
-        values = {"type": "map", "entries": list((values | {"delta_x": 0, "delta_y": 1}).items())}
-        event = {"type": "event", "name": "pan", "values": values}
-        sent = {"kind": "MessageSent", "msg_type": "bokeh_event", "msg_data": event}
-        self._send("PATCH-DOC", {"events": [sent]})
+        self._event("pan", model={"id": self.figure}, x=x, y=y, sx=0, sy=0, delta_x=0, delta_y=1)
 
     def answers(self, message, last):
         return last + 1 if isinstance(message, str) and "data-readout" in message else None
+
+    def _event(self, name, **values):
+        entries = {"type": "map", "entries": list(values.items())}
+        event = {"type": "event", "name": name, "values": entries}
+        sent = {"kind": "MessageSent", "msg_type": "bokeh_event", "msg_data": event}
+        self._send("PATCH-DOC", {"events": [sent]})
 
     def _send(self, kind, content):
         for part in ({"msgid": "1", "msgtype": kind}, {}, content):

@@ -46,7 +46,7 @@ export function fittedView(points, [azimuth, elevation], mirrored, { width, heig
   const axes = screenAxes(azimuth, elevation, mirrored);
   let centre = [0, 1, 2].map((axis) => extent([0, 1, 2].map((other) => Number(other === axis))).middle);
   for (const axis of axes) centre = moved(centre, axis, extent(axis).middle - dot(centre, axis));
-  const margin = Math.min(44, 0.16 * height);
+  const margin = Math.min(44, 0.13 * height);
   const scale = Math.min((width - margin) / extent(axes[0]).span, (height - margin) / extent(axes[1]).span);
   return { azimuth, elevation, centre, scale: scale > 0 && scale < Infinity ? scale : 1 };
 }
