@@ -32,7 +32,7 @@ class Handle:
     move: Callable[..., Changes]
     origin: ArrayLike = 0.0
     tone: Tone = "ink"
-    steps: Sequence[float] = (0.1, 0.1, 0.1)
+    steps: Sequence[float] = (0.1, 0.1)
     limits: Sequence[tuple[float, float]] = ()
     magnets: Sequence[Sequence[float]] = ()
     row: int = -1
@@ -46,9 +46,16 @@ class Handle:
     def values_at(self, position: Sequence[float]) -> list[float]:
         """The values that bring the handle nearest to `position`."""
         along = np.asarray(self.along, float)
-        offset = along @ np.subtract(position, self.origin)
-        found: list[float] = np.linalg.solve(along @ along.T, offset).tolist()
-        return found
+        offset: list[float] = along.dot(np.subtract(position, self.origin)).tolist()
+        gram = along.dot(along.T).tolist()
+        if len(offset) == 1:
+            return [offset[0] / gram[0][0]]
+        (a, b), (_, d) = gram
+        first, second = offset
+        return [
+            (d * first - b * second) / (a * d - b * b),
+            (a * second - b * first) / (a * d - b * b),
+        ]
 
     def clamped(self, values: Sequence[float]) -> list[float]:
         if not self.limits:

@@ -3,6 +3,7 @@
 import math
 import re
 from fractions import Fraction
+from functools import lru_cache
 
 from regression_geometry.lessons.refusal import Refusal, quoted
 
@@ -20,22 +21,24 @@ def format_number(value: float | Fraction, digits: int = 3) -> str:
     Trailing zeros stay on a rounded value (2.50) and go from an exact one (2.5), so a moving
     number keeps its width. The digits before the point are never rounded away.
     """
-    if isinstance(value, Fraction):
-        if value.denominator <= _LARGEST_DENOMINATOR:
-            return str(value).replace("-", MINUS)
-        value = float(value)
+    # Not isinstance, which is slow for Fraction: a frame formats some fifty numbers.
+    if type(value) is Fraction and value.denominator <= _LARGEST_DENOMINATOR:
+        return str(value).replace("-", MINUS)
+    return _format_decimal(float(value), digits)
+
+
+@lru_cache(maxsize=4096)
+def _format_decimal(value: float, digits: int) -> str:
     size = abs(value)
-    if size == 0:
-        return "0"
-    if size != size:
-        return "undefined"
-    if size == math.inf:
-        text = "∞"
-    elif 1e-6 <= size < 1e10:
+    if 1e-6 <= size < 1e10:
         decimals = max(0, digits - 1 - math.floor(math.log10(size) + 1e-12))
         text = f"{size:.{decimals}f}"
-        if decimals and abs(float(text) - size) <= 1e-11 * size:
+        if decimals and text[-1] == "0" and abs(float(text) - size) <= 1e-11 * size:
             text = text.rstrip("0").rstrip(".")
+    elif size == 0:
+        text = "0"
+    elif not math.isfinite(size):
+        text = "∞" if size == size else "undefined"
     else:
         mantissa, exponent = f"{size:.{digits - 1}e}".split("e")
         text = f"{float(mantissa):g} × 10{str(int(exponent)).translate(_SUPERSCRIPT)}"

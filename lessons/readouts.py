@@ -71,10 +71,9 @@ class Column(NamedTuple):
 
 def encode(readout: Readout) -> tuple[Any, ...]:
     """A readout as the browser takes it: its kind, then what that kind needs."""
-    if isinstance(readout, float | int | Fraction | np.number):
+    if isinstance(readout, float):
         value = float(readout)
-        text = format_number(readout if isinstance(readout, Fraction) else value)
-        return ("number", text, value + 0.0 if math.isfinite(value) else None)
+        return ("number", format_number(value), value + 0.0 if math.isfinite(value) else None)
     if isinstance(readout, Number):
         return _encode_number(readout)
     if isinstance(readout, str):
@@ -84,7 +83,9 @@ def encode(readout: Readout) -> tuple[Any, ...]:
         return ("formula", spans(parts) if isinstance(parts, str) else parts)
     if isinstance(readout, Bar):
         return ("bar", [(n, format_number(v), float(v), tone) for n, v, tone in readout.parts])
-    return ("table", readout.headings, [[encode(cell)[1] for cell in row] for row in readout.rows])
+    if isinstance(readout, Table):
+        return ("table", readout.headings, [[encode(c)[1] for c in row] for row in readout.rows])
+    return ("number", format_number(readout), float(readout))
 
 
 def _encode_number(number: Number) -> tuple[Any, ...]:

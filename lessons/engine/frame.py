@@ -52,12 +52,10 @@ def frame_of(lesson: Lesson, drawings: dict[str, Drawing]) -> Frame:
 
 def difference(old: Frame, new: Frame) -> Frame:
     """The JSON merge patch that turns `old` into `new`: changed parts, and null for those gone."""
-    patch: Frame = {}
-    for key, value in new.items():
-        before = old.get(key)
-        if before != value:
-            nested = type(value) is dict and type(before) is dict
-            patch[key] = difference(before, value) if nested else value  # type: ignore[arg-type]
+    patch = {key: value for key, value in new.items() if old.get(key) != value}
+    for key, value in patch.items():
+        if type(value) is dict and type(before := old.get(key)) is dict:
+            patch[key] = difference(before, value)
     if old.keys() != new.keys():
         patch.update(dict.fromkeys(old.keys() - new.keys()))
     return patch

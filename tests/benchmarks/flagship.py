@@ -18,8 +18,6 @@ _BASELINE_POINT = """() => {
   const { left, top } = view.el.getBoundingClientRect();
   return [left + view.frame.x_scale.compute(1), top + view.frame.y_scale.compute(1)];
 }"""
-_BASELINE_READOUT = """() =>
-  Bokeh.index.find_one(Bokeh.documents[0].get_model_by_name("pythagoras")).shadow_el"""
 
 
 def drag_ours(browser, url):
@@ -36,8 +34,8 @@ def drag_baseline(browser, url):
     page.goto(f"{url}/baseline")
     page.wait_for_function("window.Bokeh?.documents[0]?.is_idle")
     page.wait_for_timeout(500)
-    start, root = page.evaluate(_BASELINE_POINT), page.evaluate_handle(_BASELINE_READOUT)
-    result = measure_latency(page, start, root)
+    root = page.locator("[data-readout]").evaluate_handle("node => node.getRootNode()")
+    result = measure_latency(page, page.evaluate(_BASELINE_POINT), root)
     student.context.close()
     return result
 

@@ -7,7 +7,7 @@ each kind of mark, and one held update for each event.
 import numpy as np
 import panel as pn
 from bokeh.events import Pan, PanStart
-from bokeh.models import ColumnDataSource, Div
+from bokeh.models import ColumnDataSource
 from bokeh.plotting import figure
 
 INK, FIT, RESIDUAL, COLUMN = "#1c2233", "#0b62c4", "#c23d08", "#06764f"
@@ -25,8 +25,8 @@ CAMERA = np.array(
     ]
 )
 
-points, line, arrows, heads, grid, corner = (ColumnDataSource() for _ in range(6))
-products, pythagoras = Div(name="products"), Div(name="pythagoras")
+points, line, arrows, names, paths, areas = (ColumnDataSource() for _ in range(6))
+caption, products, pythagoras = (pn.pane.HTML(width=420) for _ in range(3))
 
 
 def update():
@@ -56,26 +56,36 @@ def update():
         "angle": (np.arctan2(*(ends - starts).T[::-1]) - np.pi / 2).tolist(),
         "colour": [COLUMN, COLUMN, INK, FIT, RESIDUAL],
     }
-    spots = np.array([one, across, tip, foot, (foot + tip) / 2])
-    heads.data = {"x": spots[:, 0].tolist(), "y": spots[:, 1].tolist(), "name": list("1xyŷe")}
+    back, up = (0.4 * leg / (np.hypot(*leg) or 1) for leg in (-foot, tip - foot))
+    spots = np.array([one, across, tip, foot, (foot + tip) / 2, foot + 2 * back + up])
+    names.data = {"x": spots[:, 0].tolist(), "y": spots[:, 1].tolist(), "name": [*"1xyŷe", "90°"]}
     rulings = [(k * one - across, k * one + 2 * across) for k in range(-1, 5)]
     rulings += [(k * across - one, k * across + 4 * one) for k in range(-1, 3)]
-    xs, ys = np.array(rulings).transpose(2, 0, 1).tolist()
-    grid.data = {"xs": xs, "ys": ys}
-    back, up = (0.4 * leg / (np.hypot(*leg) or 1) for leg in (-foot, tip - foot))
-    xs, ys = np.array([foot + back, foot + back + up, foot + up]).T.tolist()
-    corner.data = {"x": xs, "y": ys}
+    paths.data = outlines(
+        [*rulings, (zero, b[0] * one, foot)], colour=[FIT] * 10 + [COLUMN], alpha=[0.25] * 10 + [1]
+    )
+    floor = [-one - across, 4 * one - across, 4 * one + 2 * across, 2 * across - one]
+    corner = [foot, foot + back, foot + back + up, foot + up]
+    areas.data = outlines([floor, [zero, foot, tip], corner], colour=[FIT, INK, RESIDUAL])
 
     def written(column):
         terms = " + ".join(f"{a:.2g}({r:.2g})" for a, r in zip(column, e, strict=True))
         return f"{terms} = {abs(column @ e):.0f}"
 
-    products.text = f"1·e = {written(X[:, 0])}<br>x·e = {written(x)}"
-    pythagoras.text = (
-        f'<span data-readout="y-1" data-value="{y[1]}">ŷ = {b[0]:.3g} + {b[1]:.3g}x</span><br>'
+    products.object = f"1·e = {written(X[:, 0])}<br>x·e = {written(x)}"
+    caption.object = (
+        f'<span data-readout="y-1" data-value="{y[1]}">ŷ = {b[0]:.3g} + {b[1]:.3g}x</span>, '
+        f"residual sum of squares {e @ e:.3g}"
+    )
+    pythagoras.object = (
         f"{y @ y:.3g} = {fitted @ fitted:.3g} + {e @ e:.3g}"
         f'<div style="width:{300 * (fitted @ fitted) / (y @ y):.0f}px;border:9px solid {FIT}">'
     )
+
+
+def outlines(shapes, **columns):
+    xs, ys = zip(*(np.transpose(shape).tolist() for shape in shapes), strict=True)
+    return {"xs": list(xs), "ys": list(ys), **columns}
 
 
 def grab(event):
@@ -102,10 +112,10 @@ scatter.on_event(Pan, drag)
 
 space = figure(width=540, x_range=(-2, 9), y_range=(-4, 5.8), **plain)
 space.axis.visible = space.grid.visible = False
-space.multi_line("xs", "ys", source=grid, color=FIT, alpha=0.25)
+space.patches("xs", "ys", source=areas, color="colour", fill_alpha=0.1)
+space.multi_line("xs", "ys", source=paths, color="colour", alpha="alpha")
 space.segment("x0", "y0", "x1", "y1", source=arrows, color="colour", width=3)
 space.scatter("x1", "y1", source=arrows, marker="triangle", angle="angle", size=12, color="colour")
-space.line("x", "y", source=corner, color=RESIDUAL)
-space.text("x", "y", "name", source=heads, x_offset=8)
+space.text("x", "y", "name", source=names, x_offset=8)
 
-pn.Column(pn.Row(scatter, space), pn.Row(products, pythagoras)).servable()
+pn.Column(pn.Row(scatter, space), caption, pn.Row(products, pythagoras)).servable()
