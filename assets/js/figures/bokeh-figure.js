@@ -103,7 +103,7 @@ export class BokehFigure {
       ]);
       axis.setv({ ...colours, ...Object.fromEntries(fonts) }, QUIET);
       const room = letter === "x" ? width / (6.5 * size) : height / (3.4 * size);
-      axis.ticker.setv({ desired_num_ticks: Math.max(3, Math.round(room)) }, QUIET);
+      axis.ticker.setv({ desired_num_ticks: Math.min(7, Math.max(3, Math.round(room))) }, QUIET);
     }
     for (const lines of this.model.center) lines.setv({ grid_line_color: grid }, QUIET);
   }
