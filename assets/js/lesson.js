@@ -37,7 +37,12 @@ session.listeners.push((reply, action) => {
   if (reply.whole || reply.patch) display.show(session.frame, reply.patch);
   if (action.do === "open") return;
   if (reply.error || reply.work) say(reply.error ?? "");
-  if (reply.changed) announce(Object.values(session.frame.views)[0]?.description ?? "");
+  if (reply.changed)
+    announce(
+      Object.values(session.frame.views)
+        .map(({ description }) => description)
+        .join(" "),
+    );
 });
 const work = new WorkHistory(session);
 onAction("reset", () => session.act({ do: "reset" }));

@@ -59,6 +59,7 @@ class RightAngle(Lesson):
         "perpendicular": Card(
             "$e$ is perpendicular to each column",
             ["$𝟏ᵀe = {ones-terms} = {ones-dot-e}$", "$xᵀe = {x-terms} = {x-dot-e}$"],
+            "always true; terms rounded",
         ),
         "pythagoras": Card(
             "Pythagoras",
