@@ -205,7 +205,7 @@ class RSquared(Lesson):
             space.arc(fitted, ORIGIN, y, f"{format_number(corner)}°", "accent")
         if self.step.key == "quarter":
             space.keep.append(fitted + 6 * UP)
-        space.marks += notes
+        space.marks[:0] = notes
         return space.drawing(
             f"A triangle with a square on each side: total {format_number(self.total)}, model "
             f"{format_number(length(fitted) ** 2)}, residual {format_number(self.line.rss)}. "

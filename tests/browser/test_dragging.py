@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from support.firefox import firefox_student
 from support.student import LAPTOP, PHONE
 
 FLAGSHIPS = ["right-angle", "r-squared"]
@@ -18,7 +19,24 @@ def assert_readouts_fit_the_data(student):
 @pytest.mark.parametrize("slug", FLAGSHIPS)
 @pytest.mark.parametrize("device", [LAPTOP, PHONE], ids=["mouse", "touch"])
 def test_each_handle_does_its_job_before_it_is_released(new_student, slug, device):
-    student = new_student(device).open(slug)
+    check_each_handle(new_student(device).open(slug))
+
+
+@pytest.mark.outside
+def test_the_same_in_firefox(server):
+    with firefox_student(server.url) as student:
+        for slug in FLAGSHIPS:
+            check_each_handle(student.open(slug))
+            height = student.column("y")[0]
+            student.keys("point-0", "ArrowUp", 3)
+            assert student.column("y")[0] == pytest.approx(height + 0.3, abs=0.05)
+            before = student.readouts()
+            student.page.goto("about:blank")
+            assert student.open(slug).readouts() == before
+        assert student.problems == []
+
+
+def check_each_handle(student):
     tip, before = student.centre("lift"), student.column("y")
     student.hold("point-1", -15, -25)
     assert student.column("y")[1] > before[1]

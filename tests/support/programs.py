@@ -8,7 +8,11 @@ from pathlib import Path
 from support.chromium import install_from_debian
 
 # Each program's Debian package and its conda-forge package.
-PACKAGES = {"Rscript": ("r-base-core", "r-base"), "nginx": ("nginx-light", "nginx")}
+PACKAGES = {
+    "Rscript": ("r-base-core", "r-base"),
+    "nginx": ("nginx-light", "nginx"),
+    "firefox": ("firefox-esr", "firefox"),
+}
 _CONDA = Path(sys.prefix) / "programs"
 
 

@@ -89,7 +89,8 @@ class Student:
         return self.page.locator(".solved >> visible=true").count() == 1
 
     def centre(self, handle):
-        box = self.page.locator(f"[data-handle='{handle}']").bounding_box()
+        node = f"document.querySelector('[data-handle={handle}]')"
+        box = self.page.evaluate(f"() => {node}.getBoundingClientRect().toJSON()")
         return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
     def hold(self, handle, dx, dy, moves=6):
