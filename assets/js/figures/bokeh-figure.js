@@ -1,6 +1,7 @@
 /** The one module that knows BokehJS, internals included. `pyproject.toml` pins its minor version. */
 
 const QUIET = { sync: false };
+const IDLE_GLYPH = { set_data() {}, set_visuals() {}, after_visuals() {}, map_data() {} };
 
 /** @param {string} name @returns {Promise<BokehFigure>} */
 export async function findFigure(name) {
@@ -15,6 +16,7 @@ export async function findFigure(name) {
 
 export class BokehFigure {
   /** @type {Record<string, any>} */ #renderers = {};
+  /** @type {Promise<void>[]} */ #loading = [];
   #painting = false;
 
   /** @param {any} view */
@@ -23,10 +25,17 @@ export class BokehFigure {
     this.model = view.model;
     /** @type {Record<string, any>} */
     this.axes = { x: this.model.below[0], y: this.model.left[0] };
-    for (const renderer of this.model.renderers) {
-      this.#renderers[renderer.name] = renderer;
+    for (const model of this.model.renderers) {
+      const renderer = view.views.get_one(model);
+      this.#renderers[model.name] = renderer;
       // Bokeh clips only the levels under the overlay to the frame.
-      Object.defineProperty(view.views.get_one(renderer), "needs_clip", { value: true });
+      Object.defineProperty(renderer, "needs_clip", { value: true });
+      // Clipping is cheaper than searching for what is off the frame.
+      renderer.glyph._mask_data = null;
+      // Bokeh also keeps four more copies of each glyph up to date, for tools that we do not use.
+      for (const copy of ["decimated", "selection", "nonselection", "muted"]) {
+        Object.assign(renderer[`${copy}_glyph`], IDLE_GLYPH);
+      }
     }
   }
 
@@ -57,20 +66,31 @@ export class BokehFigure {
     ]);
   }
 
-  /** Make `changes`, then paint at once: left alone, Bokeh would paint half as often. @param {() => void} changes */
-  paint(changes) {
+  /**
+   * Make `changes`, then paint within this animation frame: left alone, Bokeh would paint half as often.
+   * @param {() => void} changes
+   */
+  async paint(changes) {
+    const { view } = this;
     this.#painting = true;
-    this.view.pause();
+    view.pause();
     changes();
-    this.view.unpause(true);
-    this.view.repaint();
+    // Measuring the axes is slow, so it is done only when they have changed.
+    if (view._invalidate_all) view._invalidate_layout_if_needed();
+    await Promise.all(this.#loading.splice(0));
+    view.invalidate_dataranges = false;
+    view.unpause(true);
+    view.paint();
     this.#painting = false;
   }
 
   /** @param {string} layer @param {Record<string, unknown[]>} columns */
   setData(layer, columns) {
     const renderer = this.#renderers[layer];
-    renderer.data_source.setv({ data: columns }, { ...QUIET, check_eq: false });
+    // Silently, or Bokeh would load the data and paint a second time.
+    renderer.model.data_source.setv({ data: columns }, { ...QUIET, check_eq: false, silent: true });
+    renderer.cds_view.compute_indices();
+    this.#loading.push(renderer.set_data());
     this.view.invalidate_painters(renderer);
   }
 

@@ -55,7 +55,9 @@ export function childrenOf(parent, count, make) {
 
 /** Writing only what differs spares the browser a layout. @param {Node} node @param {string} text */
 export function setText(node, text) {
-  if (node.textContent !== text) node.textContent = text;
+  const words = node.firstChild;
+  if (!(words instanceof Text) || words.nextSibling) node.textContent = text;
+  else if (words.data !== text) words.data = text;
 }
 
 /** @param {Element} node @param {string} name @param {string | null} value Null removes it. */
