@@ -4,7 +4,7 @@ BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(PATH)
 export PYTHONPATH := $(CURDIR)/tests
 
-.PHONY: run test test-all test-outside check format bench chromium
+.PHONY: run test test-all test-outside check format bench pictures chromium
 
 run: .venv/installed
 	$(BIN)/regression-geometry $(ARGS)
@@ -32,6 +32,10 @@ format: .venv/installed-dev .venv/installed-js
 
 bench: chromium
 	$(BIN)/python -m benchmarks $(ONLY)
+
+pictures: chromium
+	$(BIN)/python -m support.contact_sheet build/pictures $(ONLY)
+	$(BIN)/python -m support.animation build/pictures/drag.gif
 
 chromium: .venv/installed-dev
 	$(BIN)/python -m support.chromium

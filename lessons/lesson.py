@@ -38,6 +38,8 @@ class Lesson(param.Parameterized):
         self.step = self.steps[0]
         self.held_view: str | None = None
         """The view whose handle is being dragged; "" while "Show me" runs; else None."""
+        self.held_row = -1
+        """The observation whose handle is being dragged, if `held_view` says that one is."""
         self.memory: dict[str, Any] = {}
         """What one frame leaves for the next, to keep the picture steady. Never saved."""
 

@@ -113,6 +113,7 @@ class Engine:
     def _drag(self, name: object, to: object, released: bool) -> bool:
         if self._held is None or self._held.name != name:
             self.lesson.held_view, self._held = self._unlocked(name)
+            self.lesson.held_row = self._held.row
         handle = self._held
         wanted = handle.values_at(_numbers(to, np.size(handle.along[0])))
         values = handle.released(wanted) if released else handle.clamped(wanted)

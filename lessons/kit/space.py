@@ -137,8 +137,11 @@ class Space:
 
     def observation_axes(self, tip: Array) -> None:
         """While an observation is pointed at: the way `tip` goes when that one value rises."""
-        ends = tip + self.scene.basis * (0.3 * self.reach)
-        for row, end in enumerate(ends):
+        lesson = self.lesson
+        for row, axis in enumerate(self.scene.basis):
+            if lesson.held_view and row != lesson.held_row:
+                continue
+            end = tip + axis * (0.3 * self.reach)
             arrow = marks.arrow(2 * tip - end, end, "muted", 1.5, dashed=True)
             words = marks.label(end, f"y{subscript(row + 1)} up", "muted", optional=True)
             self.marks += [marks.when_pointed_at(row, arrow), marks.when_pointed_at(row, words)]

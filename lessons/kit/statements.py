@@ -11,8 +11,6 @@ from regression_geometry.lessons.readouts import Column, Formula, Number, Readou
 LINE_CAPTION = "$ŷ = [{intercept} {slope}](fit) x$ · residual sum of squares $[{rss}](residual)$"
 """A caption for a scatterplot, filled by `line_readouts`."""
 
-_OPEN, _CLOSE = Span("("), Span(")")
-
 
 def line_readouts(line: Fit) -> dict[str, Readout]:
     """`n`, `intercept`, `slope` and `rss` for a straight line, with or without an intercept."""
@@ -51,9 +49,9 @@ def products(
     """A dot product written out, as in −1(1) + 1(−2) + 3(1), with the second factors in `tone`."""
     parts: list[Span] = []
     for row, (first, second) in enumerate(zip(left, right, strict=True)):
-        factor = f" {format_signed(first, digits)}" if row else format_number(first, digits)
-        parts += [Span(factor), _OPEN, Span(format_number(second, digits), tone, row), _CLOSE]
-    return Formula(parts)
+        factor = f") {format_signed(first, digits)}" if row else format_number(first, digits)
+        parts += [Span(f"{factor}("), Span(format_number(second, digits), tone, row)]
+    return Formula([*parts, Span(")")])
 
 
 def line_in_words(line: Fit) -> str:
