@@ -20,6 +20,9 @@ PARTS = {
 }
 EXTRAS = ("methods", "sandbox")
 NUMBERED = tuple(slug for part in PARTS.values() for slug in part)
+PAGES = ("index", "glossary", "plans", "assignment", "homework")
+"""Pages that are not lessons. Each lesson also has a plan, at `PLAN + slug`."""
+PLAN = "plan-"
 
 _added: dict[str, type[Lesson]] = {}
 
@@ -34,6 +37,11 @@ def lesson_class(slug: object) -> type[Lesson]:
     if not isinstance(slug, str) or slug not in slugs():
         raise Refusal(f"There is no lesson called {quoted(slug)}.")
     return _added.get(slug) or lessons_in(import_module(_module_name(slug)))[0]
+
+
+def is_taken(slug: str) -> bool:
+    """Whether a page of this name exists already."""
+    return slug in (*NUMBERED, *EXTRAS, *PAGES, *_added) or slug.startswith(PLAN)
 
 
 def add_lesson(lesson: type[Lesson]) -> None:

@@ -16,18 +16,12 @@ from functools import cache
 from pathlib import Path
 
 from regression_geometry.lessons.lesson import Lesson
+from regression_geometry.lessons.mistake import LessonMistake
 
-_CHOICE = re.compile(r"^- \[([ x])\] (.+)\n((?:[ \t]+\S.*\n?)*)", re.MULTILINE)
+_CHOICE = re.compile(r"^- \[([ xX])\] (.+)\n((?:[ \t]+\S.*\n?)*)", re.MULTILINE)
 _FENCE = re.compile(r"^```(python|r)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 _STEP_HEADING = re.compile(r"(.+?)\s*\{#([\w-]+)\}")
 _TASK_PARTS = ("Predict", "Try", "Hint", "Solved")
-
-
-class ProseError(ValueError):
-    """A mistake in a lesson's Markdown, with its file and line."""
-
-    def __init__(self, path: Path, line: int, problem: str) -> None:
-        super().__init__(f"{path}, line {line}: {problem}")
 
 
 @dataclass(frozen=True)
@@ -47,6 +41,10 @@ class StepProse:
     hint: str = ""
     solved: str = ""
 
+    def texts(self) -> list[str]:
+        choices = [text for choice in self.choices for text in (choice.text, choice.explanation)]
+        return [self.heading, self.text, self.question, *choices, self.goal, self.hint, self.solved]
+
 
 @dataclass(frozen=True)
 class Prose:
@@ -56,14 +54,18 @@ class Prose:
     code: Mapping[str, str]
 
 
+def prose_path(lesson: type[Lesson]) -> Path:
+    return Path(inspect.getfile(lesson)).with_suffix(".md")
+
+
 @cache
 def prose_of(lesson: type[Lesson]) -> Prose:
-    path = Path(inspect.getfile(lesson)).with_suffix(".md")
-    text = path.read_text(encoding="utf-8-sig") + "\n"
+    path = prose_path(lesson)
+    text = _read(path)
     (_, _, opening), *sections = _sections(text, "##", 1)
     title, _, summary = opening.strip().partition("\n")
     if not title.startswith("# "):
-        raise ProseError(path, 1, "the file must begin with “# Title”")
+        raise LessonMistake(path, 1, "the file must begin with “# Title”")
     steps, code = {}, {}
     declared = {step.key: step for step in lesson.steps}
     for line, heading, body in sections:
@@ -73,33 +75,53 @@ def prose_of(lesson: type[Lesson]) -> Prose:
         match = _STEP_HEADING.fullmatch(heading)
         if match is None or match[2] not in declared:
             keys = ", ".join(f"{{#{key}}}" for key in declared)
-            raise ProseError(path, line, f"a step's heading must end with one of {keys}")
+            raise LessonMistake(path, line, f"a step's heading must end with one of {keys}")
+        if match[2] in steps:
+            raise LessonMistake(path, line, f"{{#{match[2]}}} already has a heading above")
         steps[match[2]] = _step(path, line, match[1], body, declared[match[2]].task is not None)
     for key in declared.keys() - steps.keys():
-        raise ProseError(path, text.count("\n"), f"the step “{key}” has no “## … {{#{key}}}”")
+        raise LessonMistake(
+            path, text.rstrip().count("\n") + 1, f"the step “{key}” has no “## … {{#{key}}}”"
+        )
     return Prose(title[2:].strip(), summary.strip(), steps, code)
+
+
+def _read(path: Path) -> str:
+    try:
+        text = path.read_text(encoding="utf-8-sig") + "\n"
+    except OSError as error:
+        raise LessonMistake(path, 0, f"the lesson's words belong here ({error.strerror})") from None
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise LessonMistake(path, line, "save this file as UTF-8") from None
+    fences = [at for at, line in enumerate(text.split("\n"), 1) if line.startswith("```")]
+    if len(fences) % 2:
+        raise LessonMistake(path, fences[-1], "this ``` is never closed")
+    return text
 
 
 def _step(path: Path, line: int, heading: str, body: str, is_task: bool) -> StepProse:
     (_, _, text), *sections = _sections(body, "###", line + 1)
-    parts = {}
+    parts, lines = {}, {}
     for part_line, name, part in sections:
         if name not in _TASK_PARTS:
-            raise ProseError(path, part_line, f"“{name}” is not one of {', '.join(_TASK_PARTS)}")
-        parts[name] = part
+            raise LessonMistake(path, part_line, f"“{name}” is not one of {', '.join(_TASK_PARTS)}")
+        parts[name], lines[name] = part, part_line
     for name in _TASK_PARTS if is_task else ():
         if name not in parts:
-            raise ProseError(path, line, f"this task has no “### {name}”")
+            raise LessonMistake(path, line, f"this task has no “### {name}”")
     predict = parts.get("Predict", "")
     choices = [
-        Choice(words.strip(), mark == "x", " ".join(explanation.split()))
+        Choice(words.strip(), mark != " ", " ".join(explanation.split()))
         for mark, words, explanation in _CHOICE.findall(predict)
     ]
     if predict and (
         sum(choice.right for choice in choices) != 1 or not all(c.explanation for c in choices)
     ):
-        raise ProseError(
-            path, line, "a prediction needs one “- [x]” choice, and an explanation under each"
+        raise LessonMistake(
+            path,
+            lines["Predict"],
+            "a prediction needs one “- [x]” choice, and an explanation under each",
         )
     goal, hint, solved = (parts.get(name, "").strip() for name in _TASK_PARTS[1:])
     question = _CHOICE.sub("", predict).strip()

@@ -1,0 +1,1 @@
+"""Finds the mistakes in a lesson before a student does, and says where each one is."""
