@@ -1,6 +1,10 @@
 /** Versioned records in the browser's local storage. */
 
+import { readPart } from "./fragment.js";
+
 const PREFIX = "regression-geometry:";
+// A figure embedded in another page leaves the student's own work alone.
+const EMBEDDED = readPart("embed") !== null;
 
 /**
  * The record under `key`, if it is of this version. Anything else is set aside, never overwritten.
@@ -9,6 +13,7 @@ const PREFIX = "regression-geometry:";
  * @returns {Record<string, any> | null}
  */
 export function load(key, version) {
+  if (EMBEDDED) return null;
   try {
     const record = JSON.parse(localStorage.getItem(PREFIX + key) ?? "null");
     if (record === null || record.version === version) return record;
@@ -21,6 +26,7 @@ export function load(key, version) {
 
 /** @param {string} key @param {object} record @returns {boolean} Whether it was kept. */
 export function save(key, record) {
+  if (EMBEDDED) return false;
   try {
     localStorage.setItem(PREFIX + key, JSON.stringify(record));
     return true;
