@@ -27,7 +27,7 @@ from regression_geometry.lessons.views import Box, Card, Drawing, Plot, Stage
 NAMES = {"ols": "OLS", "huber": "Huber", "l1": "L1"}
 TONES: dict[str, Tone] = {"ols": "fit", "huber": "accent", "l1": "candidate"}
 THRESHOLDS = (0.1, 8.0)
-BOX = Box(-0.7, 7.7, -1, 17)
+BOX = Box(-0.7, 8.7, -1, 17)
 BOXES = {
     "capped": BOX._replace(top=23),
     "solid": Box(-2.5, 4.5, -1, 8),
@@ -35,6 +35,12 @@ BOXES = {
 }
 PULLS = ("data", "pull")
 _SIGNS = np.array(list(product((1.0, -1.0), repeat=3)))
+
+
+def _three(quantity: str) -> list[str]:
+    """A card's line that gives one quantity for each method."""
+    parts = (f'["{name}:" {{{key}-{quantity}}}]({TONES[key]})' for key, name in NAMES.items())
+    return ["$" + "\u2003".join(parts) + "$"]
 
 
 class Robust(Lesson):
@@ -58,26 +64,17 @@ class Robust(Lesson):
     cards = {
         "slopes": Card(
             "Three slopes",
-            [
-                "$[OLS {ols-slope}](fit)\u2003[Huber {huber-slope}](accent)\u2003"
-                '["L1" {l1-slope}](candidate)$'
-            ],
+            _three("slope"),
             "each best by its own loss",
         ),
         "worst": Card(
             "The pull of point {worst}",
-            [
-                "$[OLS {ols-pull}](fit)\u2003[Huber {huber-pull}](accent)\u2003"
-                '["L1" {l1-pull}](candidate)$'
-            ],
+            _three("pull"),
             "the largest L1 miss",
         ),
         "bills": Card(
             "Three total losses",
-            [
-                "$[OLS {ols-loss}](fit)\u2003[Huber {huber-loss}](accent)\u2003"
-                '["L1" {l1-loss}](candidate)$'
-            ],
+            _three("loss"),
             "each on its own line",
         ),
         "balance": Card(
@@ -196,15 +193,17 @@ class Robust(Lesson):
                 plot.marks.append(_band(fit.minimisers, plot.box, TONES[key]))
             intercept, slope = fit.coefficients.tolist()
             dashed, opacity = key == "l1", 0.25 if faint else 1
-            name = "" if faint else NAMES[key]
-            plot.line(intercept, slope, TONES[key], dashed=dashed, opacity=opacity, name=name)
+            # OLS is wider, so that it still shows when Huber lies on it.
+            width, name = 4.5 if key == "ols" else 2.5, "" if faint else NAMES[key]
+            plot.line(
+                intercept, slope, TONES[key], width, dashed=dashed, opacity=opacity, name=name
+            )
         if self.featured:
             plot.gaps(self.fits[self.featured].fitted, feet=TONES[self.featured])
         plot.points(named=self.shows("vector") and self.ols.fitted)
-        if not self.shows("vector"):
-            row = 5 if self.step.task else self.worst
-            spot = (self.x[row], self.y[row])
-            plot.marks.append(marks.label(spot, f"point {row + 1}", "ink", "left", optional=True))
+        if len(self.x) > 5:
+            spot = (self.x[5], self.y[5])
+            plot.marks.append(marks.label(spot, "point 6", "ink", "left", optional=True))
         slopes = ", ".join(f"{NAMES[key]} {format_number(self.slope(key))}" for key in self.fits)
         return plot.drawing(f"The slopes are: {slopes}.")
 
@@ -215,7 +214,7 @@ class Robust(Lesson):
             return e * e / 2 if key == "ols" else np.abs(e)
 
         heights = {key: losses(key, fit.residuals) for key, fit in self.fits.items()}
-        box = self._box_for("loss", heights, Box(-5, 10, -1.5, 22))
+        box = self._box_for("loss", heights, Box(-5, 13, -1.5, 22))
         # Zero is among the samples, so that the L1 curve has its corner.
         e = np.concatenate([np.linspace(box.left, 0, 30), np.linspace(0, box.right, 50)])
         curves = {key: np.array([e, losses(key, e)]).T for key in NAMES}
@@ -272,7 +271,8 @@ class Robust(Lesson):
             points.append(marks.dots([spots[self.worst]], tone, 15, hollow=True, rows=[self.worst]))
             across = min(0.9 * box.right, curve[curve[:, 1] < 0.92 * box.top, 0].max())
             spot = (across, np.interp(across, *curve.T))
-            side: marks.Side = "below" if key == "l1" else "left" if key == "ols" else "above"
+            lower = "huber" if self.shows("loss") and self.delta <= 1 else "l1"
+            side: marks.Side = "below" if key == lower else "left" if key == "ols" else "above"
             names.append(marks.label(spot, NAMES[key], tone, side))
         return lines + points + names
 
