@@ -15,11 +15,15 @@ export function startDrawers() {
     const id = button.dataset.opens ?? "";
     button.addEventListener("click", () => openDrawer(one(`#${id}`).hasAttribute("open") ? "" : id));
   }
+  startCopying();
+  one("#tools").addEventListener("click", () => all("#tools:popover-open")[0]?.hidePopover());
+  addEventListener("keydown", ({ key }) => key === "Escape" && openDrawer(""));
+}
+
+export function startCopying() {
   for (const button of all("[data-copies]")) {
     button.addEventListener("click", () => copy(one(`#${button.dataset.copies}`), button));
   }
-  one("#tools").addEventListener("click", () => all("#tools:popover-open")[0]?.hidePopover());
-  addEventListener("keydown", ({ key }) => key === "Escape" && openDrawer(""));
 }
 
 /** Through the selection, since a plain-HTTP address has no clipboard API. @param {HTMLElement} source @param {HTMLElement} button */
