@@ -179,7 +179,7 @@ class Instruments(Lesson):
         return geometry.simulate_instrument(SAMPLE_SIZE, draws=DRAWS, **settings)
 
     @cached_property
-    def sample(self) -> tuple[Array, Array, Array]:
+    def sample(self) -> Array:
         return self.world.sample()
 
     def projected(self) -> Changes:

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
-from typing import Any
 
 import numpy as np
 import param
@@ -24,6 +23,8 @@ from regression_geometry.lessons.refusal import Refusal
 from regression_geometry.lessons.state import LARGEST, Vector
 from regression_geometry.lessons.steps import Step, Task
 from regression_geometry.lessons.views import Box, Card, Drawing, Plot
+
+Curves = Mapping[str, tuple[Tone, Array]]
 
 USUAL_PENALTIES = (0, 40)
 FLAT, SOLID = ("bowl", "paths"), ("vector", "bowl")
@@ -86,7 +87,7 @@ class Penalties(Lesson):
         "slopes": Card(
             "{name} at $λ = {penalty}$",
             [
-                "$b₁ = [{b1}](accent)\u2003b₂ = [{b2}](accent)$",
+                "$b₁ = [{b1}](column)\u2003b₂ = [{b2}](other)$",
                 "${size-name} = [{radius}](candidate)\u2003‖e‖² = [{rss}](residual)$",
             ],
             "the best within its budget",
@@ -98,8 +99,8 @@ class Penalties(Lesson):
         "cap": Card(
             "No column passes $λ = {penalty}$",
             [
-                "$x₁ᵀe = {x1-dot-e}\u2003b₁ = [{b1}](accent)$",
-                "$x₂ᵀe = {x2-dot-e}\u2003b₂ = [{b2}](accent)$",
+                "$x₁ᵀe = {x1-dot-e}\u2003b₁ = [{b1}](column)$",
+                "$x₂ᵀe = {x2-dot-e}\u2003b₂ = [{b2}](other)$",
             ],
         ),
         "twice": Card(
@@ -205,8 +206,11 @@ class Penalties(Lesson):
         best = path.coefficients([0])[0, 1:]
         widest = float(np.abs(best).sum()) if self.method == "lasso" else length(best)
         size = max(float(np.abs(best).sum()), 1e-6) if widest else 1.0
-        low, high = np.minimum(best - 0.55 * size, -0.6 * size), np.maximum(best + 0.5 * size, 0)
-        box = Box(low[0], max(high[0], 1.1 * widest), low[1], max(high[1], 0.6 * size))
+        # The handle stands on the side away from the fit, so that it never hides it.
+        side = -1.0 if best[0] > 0 else 1.0
+        seen = np.array([best - 0.35 * size, best + 0.35 * size, (1.1 * side * widest, 0)])
+        low, high = np.minimum(seen.min(0), -0.3 * size), np.maximum(seen.max(0), 0.3 * size)
+        box = Box(low[0], high[0], low[1], high[1])
         bowl = Bowl(self, ols, box, (1, 2))
         gains = ols.model_ss * np.array([0.04, 0.25, 0.6])
         if ols.model_ss:
@@ -230,7 +234,7 @@ class Penalties(Lesson):
                     "budget",
                     "The budget's radius",
                     [fit.radius],
-                    [(1.0, 0.0)],
+                    [(side, 0.0)],
                     lambda radius: {"penalty": min(path.penalty_for(radius), LARGEST)},
                     tone="candidate",
                     steps=[step_for(widest)],
@@ -247,14 +251,14 @@ class Penalties(Lesson):
     def draw_paths(self) -> Drawing:
         penalties = self._penalties(self._top_penalty())
         slopes = self.solved[1].coefficients(penalties)[:, 1:]
-        curves = {"$b₁$": ("column", slopes[:, 0]), "$b₂$": ("other", slopes[:, 1])}
+        curves: Curves = {"$b₁$": ("column", slopes[:, 0]), "$b₂$": ("other", slopes[:, 1])}
         words = "The path of each slope, from least squares at no penalty towards zero."
         return self._against_penalty(penalties, curves, self.b, words)
 
     def draw_shares(self) -> Drawing:
         penalties = self._penalties(self._top_penalty())
         shares = _share_curves(self.solved[1], tuple(penalties.tolist()))
-        curves = {
+        curves: Curves = {
             "trace": ("accent", shares.sum(axis=1)),
             "shared": ("column", shares[:, 0]),
             "differing": ("other", shares[:, 1]),
@@ -267,10 +271,8 @@ class Penalties(Lesson):
         usual = float(USUAL_PENALTIES[1])
         return self.steady("top", lambda: usual if self.penalty <= usual else 1.2 * self.penalty)
 
-    def _against_penalty(
-        self, penalties: Array, curves: Mapping[str, Any], now: Array, words: str
-    ) -> Drawing:
-        """Curves, each a (tone, heights), with a handle for λ and dots at the heights `now`."""
+    def _against_penalty(self, penalties: Array, curves: Curves, now: Array, words: str) -> Drawing:
+        """Named curves, with a handle for λ and dots at the heights `now`."""
         top, path = float(penalties[-1]), self.solved[1]
         heights = np.array([curve for _, curve in curves.values()])
         low, high = min(0.0, heights.min()), max(0.0, heights.max())

@@ -250,9 +250,9 @@ class Robust(Lesson):
 
     def _box_for(self, view: str, heights: Mapping[str, Array], least: Box) -> Box:
         def around() -> Box:
-            # The corners of `least` keep the curves in view when every residual is tiny.
-            across = [*(self.fits[key].residuals for key in heights), (-3, THRESHOLDS[1])]
-            up = [*heights.values(), (0, THRESHOLDS[1])]
+            # The added values keep the threshold in view, however small the residuals.
+            across = [*(self.fits[key].residuals for key in heights), np.array([-3, THRESHOLDS[1]])]
+            up = [*heights.values(), np.array([0, THRESHOLDS[1]])]
             return box_around(np.concatenate(across), np.concatenate(up), least)
 
         return self.steady(f"box:{view}", around)

@@ -26,7 +26,8 @@ def check_identities(page):
     if shown["iv-slope"] is None:
         assert z @ x == pytest.approx(0, abs=1e-9)
         assert page.frame["notice"]
-        assert not page.frame["solved"]
+        task = page.lesson.step.task
+        assert not (task and task.goal(page.lesson))
         return
     close = {"rel": 1e-7, "abs": 1e-7 * (1 + shown["iv-rss"])}
     assert shown["iv-slope"] == pytest.approx(z @ y / (z @ x), **close)
