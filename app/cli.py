@@ -4,11 +4,13 @@ import argparse
 import sys
 from collections.abc import Sequence
 
-from regression_geometry.app import fit_command, serve_command
+from regression_geometry.app import export_command, fit_command, grade_command, serve_command
 
 COMMANDS = {
     "serve": (serve_command, "serve the lessons (the default)"),
+    "export": (export_command, "write the course as static files for any web host"),
     "fit": (fit_command, "fit a regression to a data file"),
+    "grade": (grade_command, "recheck homework files, and write a gradebook"),
 }
 
 

@@ -17,8 +17,9 @@ from regression_geometry.app.pages import markup
 from regression_geometry.app.pages.controls import controls_of
 from regression_geometry.app.pages.figures import bokeh_figure
 from regression_geometry.app.pages.files import page_files
+from regression_geometry.app.pages.plan import plan_of
 from regression_geometry.app.pages.site import HOME, Site
-from regression_geometry.lessons import catalogue
+from regression_geometry.lessons import catalogue, glossary
 from regression_geometry.lessons.engine.engine import Engine
 from regression_geometry.lessons.lesson import Lesson
 from regression_geometry.lessons.prose import prose_of
@@ -38,13 +39,23 @@ _TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan
 
 
 def page_names() -> list[str]:
-    return [HOME, *catalogue.slugs()]
+    slugs = catalogue.slugs()
+    return [*catalogue.PAGES, *slugs, *(catalogue.PLAN + slug for slug in slugs)]
 
 
 @cache
 def page(name: str, site: Site) -> str:
     if name == HOME:
         return render("home.html", site, covers={s: _cover(s) for s in catalogue.slugs()})
+    if name == "glossary":
+        return render("glossary.html", site, entries=glossary.entries())
+    if name in catalogue.PAGES:
+        return render(f"{name}.html", site)
+    if name.startswith(catalogue.PLAN):
+        lesson = catalogue.lesson_class(name.removeprefix(catalogue.PLAN))
+        return render(
+            "plan.html", site, lesson=lesson, prose=prose_of(lesson), steps=plan_of(lesson)
+        )
     return _lesson_page(catalogue.lesson_class(name), site)
 
 

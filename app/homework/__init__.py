@@ -1,0 +1,1 @@
+"""Homework: reading result files, rechecking them, and writing the gradebook."""
