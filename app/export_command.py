@@ -6,9 +6,12 @@ import sys
 from functools import partial
 from pathlib import Path
 
+from regression_geometry.app import own_lessons
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", metavar="DIR", type=Path, help="the folder to write into")
+    own_lessons.add_argument(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -16,9 +19,10 @@ def run(arguments: argparse.Namespace) -> int:
     from regression_geometry.app.export.course import course_files
     from regression_geometry.app.export.folder import write_folder
 
+    own_lessons.load_for_command(arguments)
     report = partial(print, file=sys.stderr, flush=True)
     try:
-        files = course_files({}, report)
+        files = course_files(own_lessons.bundle(), report)
         write_folder(arguments.folder, files)
     except (ExportError, OSError) as problem:
         report(problem)

@@ -10,12 +10,25 @@ from panel.io.server import _authorize_app_request
 from tornado.web import HTTPError
 from tornado.websocket import WebSocketHandler
 
+from regression_geometry.app.server.limits import LARGEST_FRAME
+
+# Pings keep a proxy from closing an idle socket, and free the place of a device that has gone.
+_SECONDS_BETWEEN_PINGS = 30
+
 
 class GuardedSocket(AuthRequestHandler, WebSocketHandler):
     """A socket under the application that honours Panel's login and origin settings."""
 
     def initialize(self, **bokeh_context: Any) -> None:
         """Bokeh hands every route its application; these sockets need none of it."""
+
+    @property
+    def ping_interval(self) -> float:
+        return _SECONDS_BETWEEN_PINGS
+
+    @property
+    def max_message_size(self) -> int:
+        return LARGEST_FRAME
 
     async def prepare(self) -> None:
         await super().prepare()
@@ -27,10 +40,13 @@ class GuardedSocket(AuthRequestHandler, WebSocketHandler):
             raise HTTPError(403)
 
     def check_origin(self, origin: str) -> bool:
-        same_origin = urlsplit(origin).netloc.lower() == self.request.host.lower()
-        if same_origin and not self._may_be_rebound():
-            return True
-        return WSHandler.check_origin(self, origin)  # type: ignore[arg-type]
+        try:
+            same_origin = urlsplit(origin).netloc.lower() == self.request.host.lower()
+            if same_origin and not self._may_be_rebound():
+                return True
+            return WSHandler.check_origin(self, origin)  # type: ignore[arg-type]
+        except ValueError:
+            return False
 
     def _may_be_rebound(self) -> bool:
         """A foreign site can point its own name at 127.0.0.1, and so pass as the same origin."""

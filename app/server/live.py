@@ -1,27 +1,89 @@
-"""The socket that carries a page's actions to its engine, and frames back."""
+"""The socket that carries a page's actions to its engine, and frames back.
+
+Sockets take turns, one reply each, and slow replies are worked out in the background. A socket
+with a backlog is not read until it has been answered, so a sender can only ever delay itself.
+"""
 
 import asyncio
+from collections import deque
+from collections.abc import Awaitable
+from typing import ClassVar
 
+from tornado.websocket import WebSocketClosedError
+
+from regression_geometry.app.server import limits
 from regression_geometry.app.server.access import GuardedSocket
+from regression_geometry.app.server.background import Background
 from regression_geometry.lessons.engine.conversation import Conversation
+
+_LONGEST_BACKLOG = 16
+_LARGE_MESSAGE = 32 * 1024
+_FULL = (1013, "This server is full. Your work is safe. Waiting for a place…")
+_TOO_FAST = (1008, "Too many requests at once. Your work is safe. Connecting again…")
+
+_heavy_replies = Background(limits.HEAVY_AT_ONCE)
+limits.make_room_for_connections()
 
 
 class LiveSocket(GuardedSocket):
+    connected: ClassVar[set["LiveSocket"]] = set()
+    _answering: asyncio.Task[None] | None = None
+    _unanswered = False
+
     def open(self, *args: str, **kwargs: str) -> None:
+        if len(self.connected) >= limits.MOST_CONNECTIONS:
+            self.close(*_FULL)
+            return
+        self.connected.add(self)
         self.set_nodelay(True)
         self.conversation = Conversation()
+        # Held here, because a conversation must be left alone while a thread works on it.
+        self._arrived: deque[str | bytes] = deque()
+        self._allowance = limits.Allowance(limits.MESSAGE_BURST, limits.MESSAGES_PER_SECOND)
 
-    def on_message(self, message: str | bytes) -> None:
-        if not self.conversation.waiting:
-            # Later, so that moves which have already arrived can replace this one.
-            asyncio.get_running_loop().call_soon(self._answer)
-        self.conversation.receive(message)
+    def on_message(self, message: str | bytes) -> Awaitable[None] | None:
+        """Tornado reads no more from this socket until what this returns is done."""
+        if self not in self.connected:
+            return None
+        if self._unanswered and not self._allowance.spend():
+            self.close(*_TOO_FAST)
+            self.on_close()
+            return None
+        if self._answering is None:
+            # It starts later, so moves which have already arrived can replace this one.
+            self._answering = asyncio.create_task(self._answer())
+        self._unanswered = True
+        self._arrived.append(message)
+        backlog = len(self._arrived) + len(self.conversation.waiting)
+        if backlog >= _LONGEST_BACKLOG or len(message) > _LARGE_MESSAGE:
+            return _ended(self._answering)
+        return None
 
-    def _answer(self) -> None:
-        if self.ws_connection is None or self.ws_connection.is_closing():
-            return
-        sent = self.write_message(self.conversation.reply())
-        # A page that closes mid-reply is no error worth logging.
-        sent.add_done_callback(lambda future: future.cancelled() or future.exception())
-        if self.conversation.waiting:
-            asyncio.get_running_loop().call_soon(self._answer)
+    def on_close(self) -> None:
+        self.connected.discard(self)
+        if self._answering:
+            self._answering.cancel()
+
+    async def _answer(self) -> None:
+        conversation = self.conversation
+        try:
+            while True:
+                while self._arrived:
+                    conversation.receive(self._arrived.popleft())
+                if getattr(conversation, "is_heavy", bool)():
+                    reply = await _heavy_replies.run(conversation.reply)
+                else:
+                    reply = conversation.reply()
+                self._unanswered = bool(self._arrived or conversation.waiting)
+                # This gives the others their turn, and waits for a page that has stopped reading.
+                await self.write_message(reply)
+                if not (self._arrived or conversation.waiting):
+                    return
+        except WebSocketClosedError:
+            pass  # A page that closes mid-reply is no error.
+        finally:
+            self._answering = None
+
+
+async def _ended(task: asyncio.Task[None]) -> None:
+    await asyncio.wait([task])

@@ -4,8 +4,10 @@
 const MOVES_IN_FLIGHT = 12;
 const SILENCE_BEFORE_WARNING = 2500;
 const SILENCE_BEFORE_RETRY = 12000;
+// Over the engine's limit, which it answers in words, and under the socket's, which would close it.
+const LONGEST_SENT = 1024 * 1024;
 
-/** @typedef {{ action: Action, id: number, answered(reply: Reply): void }} Request */
+/** @typedef {{ action: Action, id: number, answered(reply: Reply): void, forOneLink?: boolean }} Request */
 
 /** One moment of a gesture, which the next moment makes stale. @param {Action} action */
 function isPassing(action) {
@@ -38,8 +40,9 @@ export class Session {
   /** @type {Request[]} */ #unanswered = [];
   /** @type {Action | null} */ #gesture = null;
   /** @type {number[]} */ #timers = [];
-  #connected = false;
+  /** Stands for the present link; null while there is none. @type {object | null} */ #connection = null;
   #preparing = false;
+  #patience = SILENCE_BEFORE_RETRY;
   #lastId = 0;
   #link;
 
@@ -88,23 +91,30 @@ export class Session {
   }
 
   #resume() {
-    /** @param {Action} action @returns {Request} */
-    const request = (action) => ({ action, id: 0, answered() {} });
-    if (this.#gesture && !this.#unsent.length) this.#unsent.push(request(this.#gesture));
-    if (this.work) this.#unsent.unshift(request({ do: "open", lesson: this.lesson, work: this.work }));
-    this.#connected = true;
+    if (this.#gesture && !this.#unsent.length)
+      this.#unsent.push({ action: this.#gesture, id: 0, answered() {} });
+    // Work that is about to be opened may be refused, so the last good work goes first.
+    if (this.work)
+      this.#unsent.unshift({
+        action: { do: "open", lesson: this.lesson, work: this.work },
+        id: 0,
+        forOneLink: true,
+        answered: ({ error }) => error && this.page.status(`Your work could not be opened again. ${error}`),
+      });
+    this.#connection = {};
     this.#flush();
   }
 
   #suspend() {
-    this.#connected = this.#preparing = false;
-    this.#unsent.unshift(...this.#unanswered.splice(0).filter(({ action }) => !action.preparation));
+    this.#connection = null;
+    this.#preparing = false;
+    this.#unsent = [...this.#unanswered.splice(0), ...this.#unsent].filter(({ forOneLink }) => !forOneLink);
     this.#watch();
     this.page.answering(false);
   }
 
   #flush() {
-    while (this.#connected && !this.#preparing && this.#unsent.length) {
+    while (this.#connection && !this.#preparing && this.#unsent.length) {
       const request = this.#unsent[0];
       const crowded = this.#unanswered.length >= MOVES_IN_FLIGHT;
       if (crowded && (this.#unsent.length === 1 || !isPassing(request.action))) return;
@@ -117,14 +127,15 @@ export class Session {
   /** If the link drops meanwhile this never finishes, and the next link prepares again. @param {Work} work */
   async #prepare(work) {
     this.#preparing = true;
-    const lastBefore = this.#unsent[0];
+    const connection = this.#connection;
     /** @param {Action} action @returns {Promise<Reply>} */
     const send = (action) =>
       new Promise((answered) => {
-        if (this.#connected) this.#send({ action: { ...action, preparation: true }, id: 0, answered });
+        if (this.#connection === connection)
+          this.#send({ action: { ...action, preparation: true }, id: 0, answered, forOneLink: true });
       });
     for (const prepare of this.beforeOpening) await prepare(work, send);
-    if (!this.#preparing || this.#unsent[0] !== lastBefore) return;
+    if (this.#connection !== connection) return;
     this.#preparing = false;
     this.#sendNext();
     this.#flush();
@@ -138,7 +149,7 @@ export class Session {
   #send(request) {
     request.id = ++this.#lastId;
     this.#unanswered.push(request);
-    this.#link.send(JSON.stringify({ ...request.action, id: request.id }));
+    this.#link.send(JSON.stringify({ ...request.action, id: request.id }).slice(0, LONGEST_SENT));
     if (this.#unanswered.length === 1) this.#watch();
   }
 
@@ -154,6 +165,7 @@ export class Session {
     for (const listener of this.listeners) listener(reply, action);
     for (const request of answered) request.answered(reply);
     if (reply.whole || reply.patch) this.page.answering(true);
+    if (!this.#unsent.length && !this.#unanswered.length) this.#patience = SILENCE_BEFORE_RETRY;
     this.#watch();
     this.#flush();
     this.page.busy(this.#unsent.length + this.#unanswered.length > 0);
@@ -167,9 +179,11 @@ export class Session {
       this.page.status("Waiting for an answer. Your work is safe.");
       this.page.answering(false);
     };
-    this.#timers.push(
-      setTimeout(warn, SILENCE_BEFORE_WARNING),
-      setTimeout(() => this.#link.stalled(), SILENCE_BEFORE_RETRY),
-    );
+    const retry = () => {
+      // The silence may have been a long calculation, which must get to finish in the end.
+      this.#patience *= 4;
+      this.#link.stalled();
+    };
+    this.#timers.push(setTimeout(warn, SILENCE_BEFORE_WARNING), setTimeout(retry, this.#patience));
   }
 }

@@ -1,6 +1,8 @@
 /** A socket on the Panel server that reconnects by itself. */
 
 const LONGEST_WAIT = 2000;
+// A network that swallows packets would otherwise hold one attempt for minutes.
+const LONGEST_ATTEMPT = 15000;
 
 /**
  * @param {LinkEvents} events
@@ -16,12 +18,16 @@ export function connect(events, path = "app/live") {
 
   function attempt() {
     const opened = new WebSocket(address);
-    opened.onopen = () => events.open();
+    retry = setTimeout(startAgain, LONGEST_ATTEMPT);
+    opened.onopen = () => {
+      clearTimeout(retry);
+      events.open();
+    };
     opened.onmessage = ({ data }) => {
       wait = 100;
       events.message(data);
     };
-    opened.onclose = ({ reason }) => startAgain(reason);
+    opened.onclose = ({ reason }) => startAgain(reason === "ping timed out" ? "" : reason);
     return opened;
   }
 

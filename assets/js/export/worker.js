@@ -10,7 +10,7 @@ from regression_geometry.lessons.engine.conversation import Conversation
 
 if (own_lessons := Path(packages) / "own_lessons").exists():
     from regression_geometry.lessons.own import load_folder
-    load_folder(own_lessons)
+    load_folder(own_lessons, check=False)
 Conversation()
 `;
 
@@ -26,7 +26,7 @@ function fail(error) {
   tell({ failed: likelyFault });
 }
 
-onmessage = ({ data }) => start(data).then(converse).catch(fail);
+self.onmessage = ({ data }) => start(data).then(converse).catch(fail);
 
 /** @param {{ page: string, libraries: string[] }} wanted */
 async function start({ page, libraries }) {
@@ -85,7 +85,7 @@ function converse({ waiting, receive, reply }) {
     tell(reply());
     if (waiting.length) turns.port2.postMessage("");
   });
-  onmessage = guarded((text) => {
+  self.onmessage = guarded((text) => {
     if (!waiting.length) turns.port2.postMessage("");
     receive(text);
   });
