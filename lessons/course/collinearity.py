@@ -35,7 +35,6 @@ THREE_X, GRID = np.array(THREE_POINTS["x"], float), np.linspace(-2, 4, 61)
 THIRD = {"Nothing": "", "2x": "2x", "x + 1": "x + 1", "x²": "x²"}
 CIRCLE = np.array([(math.cos(turn), math.sin(turn)) for turn in np.linspace(0, 2 * math.pi, 61)])
 MAIN = ("bars", "vector")
-COEFFICIENTS: dict[str, Any] = {"title": "Coefficient space", "subtitle": "a point per fit"}
 
 
 def inflated_in_place(lesson: "Collinearity") -> bool:
@@ -52,13 +51,17 @@ class Collinearity(Lesson):
     heights = Vector(THREE_POINTS["y"])
     shift = param.Number(0.0, bounds=(-4, 4), step=0.05, label="Move along the valley")
     drop = param.Boolean(False, label="Drop group A's indicator")
-    third = param.Selector(objects=THIRD, label="A third column")
+    third: param.Selector[str] = param.Selector(objects=THIRD, label="A third column")
 
     views = {
         "bars": Plot("Coefficients", "so much of each column", "", "", "{choice}", named_ticks="x"),
         "vector": PAIR_STAGE,
         "bowl": Plot(
-            x="b₁", y="b₂", caption="Lines of equal residual sum.", equal=True, **COEFFICIENTS
+            x="b₁",
+            y="b₂",
+            subtitle="contours of the residual sum",
+            equal=True,
+            title="Coefficient space",
         ),
         "hat": Plot("The hat matrix", "$H = XX⁺$", "from y", "to ŷ", named_ticks="xy"),
         "groups": Plot(x="", named_ticks="x"),
@@ -87,6 +90,7 @@ class Collinearity(Lesson):
     buttons = {
         "usual": Button("Starting data", TWO_PREDICTORS),
         "apart": Button("Part the columns", {"x1": X1, "x2": APART}),
+        "double": Button("Double $x₂$", lambda lesson: {"x2": 2 * lesson.x2}),
         "together": Button("Put $x₂$ on $x₁$", lambda lesson: {"x2": lesson.x1}),
     }
     steps = (
@@ -109,14 +113,20 @@ class Collinearity(Lesson):
         ),
         Step(
             "shortest",
-            ("bowl", "bars"),
+            ("bowl",),
             ("pair", "rank"),
             show=("circle",),
             edits=("shift",),
             start={"x2": X1, "shift": 0.75},
             task=Task(lambda lesson: abs(lesson.shift) <= 0.051, {"shift": 0}),
         ),
-        Step("pseudoinverse", ("hat", "vector"), ("plus", "rank"), start={"x2": (-2, 0, 2, 4, 6)}),
+        Step(
+            "pseudoinverse",
+            ("hat", "vector"),
+            ("plus", "rank"),
+            ("double", "apart", "together"),
+            start={"x2": X1},
+        ),
         Step("dummies", ("groups", "bars"), ("rank",), ("shift", "drop"), start={}),
         Step(
             "square",
@@ -177,15 +187,13 @@ class Collinearity(Lesson):
         names, values = ["intercept", *self.columns], self.coefficients.tolist()
         if not self.is_pair:
             return coefficient_bars(self, names, values, 11 if self.shows("groups") else 7)
-        if self.shows("circle"):
-            return coefficient_bars(self, ["b₁", "b₂"], values[1:], 2.5, "candidate")
-        return coefficient_bars(self, ["b₁", "b₂"], values[1:], 20)
+        return coefficient_bars(self, ["b₁", "b₂"], values[1:], 12)
 
     def draw_bowl(self) -> Drawing:
         model, slopes = self.model, self.coefficients[1:]
-        box = Box(-16, 6, -6, 16) if self.step.key == "bowl" else Box(-2.5, 3, -2, 3.5)
+        box = Box(-15, 1, -1, 15) if self.step.key == "bowl" else Box(-2.5, 3, -2, 3.5)
         bowl = Bowl(self, model, Box(-1.5, 2, -1.5, 2) if self.shows("circle") else box, (1, 2))
-        bowl.contours([model.rss + more for more in (10, 40, 90)])
+        bowl.contours([model.rss + more for more in (10, 30, 60)], labelled=self.shows("circle"))
         if model.rank == 3:
             bowl.point(slopes, "best")
             return bowl.drawing(f"Rings surround the best slopes. {self._in_words()}")
@@ -193,8 +201,11 @@ class Collinearity(Lesson):
         if self.shows("circle"):
             bowl.marks += [
                 marks.line(CIRCLE * length(slopes), "candidate", 1.5, dashed=True),
-                marks.line([(0, 0), slopes], "candidate", 2),
+                marks.line([0 * slopes, slopes], "candidate", 2),
             ]
+            if self.shift == 0:
+                corner = 0.15 * np.array([(0, 0), (1, -1), (0, -2), (-1, -1)]) / math.sqrt(2)
+                bowl.marks.append(marks.area(slopes + corner, "candidate", outline=1.5))
             bowl.point((0, 0), "zero", "ink", hollow=True)
         bowl.point(slopes, "$b$", "candidate")
         origin, way = self.model.minimum_norm_coefficients[1:], self.valley[1:]
@@ -225,7 +236,7 @@ class Collinearity(Lesson):
         # x₁ has no handle: where the tips coincide, a finger must get x₂.
         space.columns(movable=(1,))
         space.response()
-        return space.drawing(self._in_words(), elevation=45)
+        return space.drawing(self._in_words(), elevation=45 if self.model.rank == 3 else 24)
 
     def draw_hat(self) -> Drawing:
         names = ["1", "2", "3", "4", "5"]

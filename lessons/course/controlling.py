@@ -49,7 +49,7 @@ class Controlling(Lesson):
     clean_x = param.Boolean(True, label="Take $x₂$ out of $x₁$")
     clean_y = param.Boolean(True, label="Take $x₂$ out of $y$")
     look_along = param.Boolean(False, label="Look along $x₂$")
-    story = param.Selector(objects=STORIES, label="The story")
+    story: param.Selector[str] = param.Selector(objects=STORIES, label="The story")
 
     views = {
         "data": Plot(
@@ -95,10 +95,10 @@ class Controlling(Lesson):
             ],
         ),
         "match": Card(
-            "The plot beside the long regression",
+            "This plot, and the long regression",
             [
-                "Slope: $[{plot-slope}](fit)$ beside $[{b1}](fit)$",
-                "Residual sum: $[{plot-rss}](residual)$ beside $[{rss}](residual)$",
+                "Slope: $[{plot-slope}](fit)$ here, $[{b1}](fit)$ there",
+                "Residual sum: $[{plot-rss}](residual)$ here, $[{rss}](residual)$ there",
             ],
             "",
         ),
@@ -187,7 +187,7 @@ class Controlling(Lesson):
         return fit(design(self.across), self.control.residuals)
 
     def draw_data(self) -> Drawing:
-        plot = Scatter(self, self.x1, self.y, Box(-0.6, 5.4, -3, 17))
+        plot = Scatter(self, self.x1, self.y, Box(-0.6, 4.9, -5, 17))
         slope, fitted = self.slopes[0], self.long.fitted
         if slope == slope:
             self._lines_of_fixed_x2(plot, slope)
@@ -202,20 +202,19 @@ class Controlling(Lesson):
 
     def _lines_of_fixed_x2(self, plot: Scatter, slope: float) -> None:
         left, right, bottom, top = plot.box
-        end = right - 0.16 * (right - left)
         heights = self.long.fitted - slope * self.x1
-        starts = np.array([np.full(5, left), heights + slope * left]).T
-        ends = np.array([np.full(5, right), heights + slope * right]).T
-        if np.abs(ends - starts).max() > 50 * (top - bottom) + right - left:
-            for height in heights.tolist():
-                plot.line(height, slope, width=1.5, opacity=0.6)
-            return
-        ends[:, 0], ends[:, 1] = end, heights + slope * end
-        plot.marks.append(marks.segments(starts, ends, "fit", 1.5, opacity=0.7))
-        for x2, spot in dict(zip(self.x2.tolist(), ends.tolist(), strict=True)).items():
-            if bottom < spot[1] < top:
-                text = f"x₂ = {format_number(x2, 2)}"
-                plot.marks.append(marks.label(spot, text, "fit", optional=True))
+        for height in heights.tolist():
+            plot.line(height, slope, width=1.5, opacity=0.7)
+        # Only the outer lines are named: on a phone, more names would stray to the wrong lines.
+        x = right - 0.1 * (right - left)
+        outer: dict[int, marks.Side] = {
+            int(heights.argmin()): "below",
+            int(heights.argmax()): "above",
+        }
+        for row, side in outer.items():
+            if bottom < (y := heights[row] + slope * x) < top:
+                text = f"x₂ = {format_number(self.x2[row], 2)}"
+                plot.marks.append(marks.label((x, y), text, "fit", side, optional=True))
 
     def draw_added(self) -> Drawing:
         line = self.plotted

@@ -21,7 +21,9 @@ from regression_geometry.geometry import (
 )
 from regression_geometry.lessons import marks
 from regression_geometry.lessons.code import Source
+from regression_geometry.lessons.formula import Tone
 from regression_geometry.lessons.kit.data_sets import CURVE
+from regression_geometry.lessons.kit.framing import floor_patch
 from regression_geometry.lessons.kit.scatter import Scatter
 from regression_geometry.lessons.kit.space import ACROSS, DEPTH, ORIGIN, UP, Space
 from regression_geometry.lessons.kit.statements import measured
@@ -64,7 +66,7 @@ class NestedModels(Lesson):
 
     views = {
         "data": Plot(
-            caption="Residual sum: line $[{line-rss}](other)$ · larger model $[{rss}](residual)$"
+            caption="Residual sum: line $[{line-rss}](other)$ · this fit $[{rss}](residual)$"
         ),
         "residuals": Plot("Residual plot", "what the fit leaves", y="residual"),
         "vector": Stage(
@@ -94,13 +96,13 @@ class NestedModels(Lesson):
             ASSUMED,
         ),
         "square": Card(
-            "Residuals against three columns",
+            "Dot products with $e$",
             ["$𝟏ᵀe = {ones-dot}\u2003xᵀe = {x-dot}$", "$(x²)ᵀe = {square-dot}$"],
-            "always 0 for a column in the model",
+            "0 for each column in the model",
         ),
         "size": Card(
             "What the new columns bring",
-            ["{added-columns} more, adding {q} to the dimension", "{sums-bar}"],
+            ["New columns: {added-columns} · new directions: {q}", "{sums-bar}"],
         ),
         "held-out": Card(
             "Fitting is not predicting",
@@ -117,7 +119,7 @@ class NestedModels(Lesson):
             MAIN,
             ("size",),
             ("extras", "degree"),
-            start={"degree": 1, "extras": ["d"]},
+            start={"degree": 1, "extras": ["d", "d * x"]},
         ),
         Step("ratio", ("anova", "vector"), ("ratio",), ("degree",), start={}),
         Step(
@@ -179,7 +181,8 @@ class NestedModels(Lesson):
         wide = self.shows("held-out")
         plot = Scatter(self, X, self.y, Box(-4.6, 4.6, -12, 30) if wide else Box(-3.6, 3.6, -5, 18))
         intercept, slope = self.line.coefficients.tolist()
-        plot.line(intercept, slope, "other", 2, dashed=True, name="$ŷ₀$")
+        if self.larger.p > 2:
+            plot.line(intercept, slope, "other", 2, dashed=True, name="$ŷ₀$")
         _, _, bottom, top = plot.box
         heights = self.columns("grid") @ self.larger.basic_coefficients
         curve = np.array([GRID, heights.clip(3 * bottom - 2 * top, 3 * top - 2 * bottom)]).T
@@ -231,9 +234,11 @@ class NestedModels(Lesson):
         small, large = y * ACROSS, y * (1, 1, 0)
         # The added leg lies level, so that its right angles with both the others look right.
         space.aim(DEPTH, [small, large, y])
-        space.floor(2 * space.reach * ACROSS, 2 * space.reach * DEPTH, faint=True)
+        floor = self.steady("floor", lambda: floor_patch(90, [small, large], space.reach / 2, True))
+        space.keep += list(floor)
         space.marks += [
-            marks.area([ORIGIN, small, large], "fit", 0.08),
+            marks.area(floor, "fit", 0.07, outline=0.8),
+            marks.line([ORIGIN, large], "muted", 1.5, dashed=True),
             marks.area([small, large, y], "ink", 0.05),
             marks.line([small, y], "muted", 1.5, dashed=True),
         ]
@@ -243,14 +248,15 @@ class NestedModels(Lesson):
         space.right_angle(small, ORIGIN, large, "other")
         space.right_angle(large, small, y)
         self._name_the_legs(space, small, large, y)
-        for name, label, axis, start, tone in (
+        grips: tuple[tuple[str, str, int, Array, Tone], ...] = (
             ("tilt", "Stretch the line's leg, length", 0, ORIGIN, "other"),
             ("slide", "Stretch the added leg, length", 1, small, "fit"),
             ("lift", "Lift y along the residual, height", 2, large, "ink"),
-        ):
+        )
+        for name, label, axis, start, tone in grips:
             if space.scene.basis[:, axis].any():
                 along = [(ACROSS, DEPTH, UP)[axis]]
-                space.grip(name, label, "y", start, along, [float(y[axis])], tone)  # type: ignore[arg-type]
+                space.grip(name, label, "y", start, along, [float(y[axis])], tone)
         if self.step.key == "edge":
             space.keep.append(large + 7.5 * UP)
         if self.step.key == "steeper":
@@ -265,13 +271,13 @@ class NestedModels(Lesson):
 
     def _name_the_legs(self, space: Space, small: Array, large: Array, y: Array) -> None:
         test = self.test
-        corners: list[tuple[Array, str, marks.Tone, marks.Side]] = [
+        corners: list[tuple[Array, str, Tone, marks.Side]] = [
             (y, "$y$", "ink", "above"),
             (large, "$ŷ₁$", "fit", "right"),
             (small, "$ŷ₀$", "other", "left"),
             (ORIGIN, "mean", "ink", "below"),
         ]
-        legs: list[tuple[Array, Array, str, int, marks.Tone, marks.Side]] = [
+        legs: list[tuple[Array, Array, str, int, Tone, marks.Side]] = [
             (small, large, "added", test.df, "fit", "below"),
             (large, y, "residual", test.df_residual, "residual", "left"),
             (ORIGIN, small, "line", 1, "other", "right"),
@@ -298,7 +304,7 @@ class NestedModels(Lesson):
             "p-value": Number(test.p_value, 2, why=test.reason),
         }
         if self.shows("size"):
-            found["added-columns"] = f"{added} column{'' if added == 1 else 's'}"
+            found["added-columns"] = added
             found["sums-bar"] = Bar(
                 [
                     ("line", line.model_ss, "other"),
