@@ -50,7 +50,10 @@ def run(arguments: argparse.Namespace) -> int:
 def _why_not_listen(address: str, port: int) -> str | None:
     family = socket.AF_INET6 if ":" in address else socket.AF_INET
     try:
-        socket.create_server((address, port), family=family).close()
+        # Bound but not listening, so that nobody takes this for the server.
+        with socket.socket(family) as trial:
+            trial.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, sys.platform != "win32")
+            trial.bind((address, port))
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             return (
