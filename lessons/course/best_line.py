@@ -106,7 +106,7 @@ class BestLine(Lesson):
             handles=("end-*",),
             edits=("own",),
             task=Task(
-                lambda lesson: abs(lesson.mine.gap.sum()) <= 0.3 and lesson.mine.rss >= 40,
+                lambda lesson: abs(lesson.mine.gap.sum()) <= 0.5 and lesson.mine.rss >= 40,
                 {"own": (5, 0)},
             ),
         ),

@@ -50,7 +50,7 @@ class Leverage(Lesson):
 
     x = Vector(FAR_POINT["x"])
     y = Vector(FAR_POINT["y"])
-    watched = param.Selector(
+    watched: param.Selector[int] = param.Selector(
         default=FAR, objects={f"Point {row + 1}": row for row in ROWS}, label="Watch"
     )
 
@@ -151,7 +151,7 @@ class Leverage(Lesson):
             ("data",),
             "pull",
             ("y",),
-            Task(lambda lesson: abs(lesson.line.fitted[FAR] - 0.8) <= 0.2, {"y": (2, 1, 2, 5, 0)}),
+            Task(lambda lesson: abs(lesson.line.fitted[FAR] - 0.8) <= 0.3, {"y": (2, 1, 2, 5, 0)}),
             "ghost",
         ),
         Step("hat", GRID, ("row", "trace"), ("watched",)),
@@ -207,14 +207,18 @@ class Leverage(Lesson):
         if self.shows("ghost"):
             plot.line(START.coefficients[0], START.coefficients[1], "muted", 1.5, dashed=True)
             plot.marks.append(marks.dots([(self.x[FAR], START.y[FAR])], "muted", 9, hollow=True))
-        plot.fitted_line(line.coefficients)
         intercept, slope = self.line_without if self.shows("without") else (np.nan, np.nan)
         if slope == slope:
-            plot.line(intercept, slope, "other", 2.5, dashed=True, name=f"without point {row + 1}")
+            plot.line(intercept, slope, "other", 5, dashed=True, name=f"without point {row + 1}")
+        plot.fitted_line(line.coefficients)
         if self.shows("posts"):
             plot.leverages(line.leverage)
         plot.gaps(line.fitted)
-        plot.points(named=line.fitted)
+        plot.points()
+        for number, (x, y, foot) in enumerate(zip(self.x, self.y, line.fitted, strict=True), 1):
+            plot.marks.append(
+                marks.label((x, y), str(number), "ink", "below" if y < foot else "above")
+            )
         if "watched" in self.step.controls:
             plot.marks.append(marks.dots([(self.x[row], self.y[row])], "other", 44, opacity=0.2))
             for handle in plot.handles:

@@ -18,7 +18,7 @@ from regression_geometry.lessons.kit.space import ORIGIN, Space
 from regression_geometry.lessons.kit.statements import degrees_between
 from regression_geometry.lessons.lesson import Lesson
 from regression_geometry.lessons.numbers import format_number
-from regression_geometry.lessons.readouts import Bar, Column, Formula, Number, Readout
+from regression_geometry.lessons.readouts import Bar, Column, Formula, Readout
 from regression_geometry.lessons.state import Vector, with_item
 from regression_geometry.lessons.steps import Step, Task
 from regression_geometry.lessons.views import Box, Card, Drawing, Plot, Stage
@@ -46,7 +46,7 @@ class OneArrow(Lesson):
     c = param.Number(5.0, label="Your constant, $c$")
 
     views = {
-        "data": Plot(caption="Three observations, so three points."),
+        "data": Plot(),
         "vector": Stage(
             caption="All of ℝ³, an axis for each of the {n} observations. Nothing is hidden.",
             cameras={"home": "Home", "above": "From above", "triangle": "Face the triangle"},
@@ -100,7 +100,7 @@ class OneArrow(Lesson):
             show=("target",),
             handles=("point-*",),
             edits=("y",),
-            task=Task(lambda lesson: length(lesson.y - TARGET) <= 0.25, {"y": TARGET}),
+            task=Task(lambda lesson: length(lesson.y - TARGET) <= 0.35, {"y": TARGET}),
         ),
         Step("variables", BOTH, ("variables",), start={}),
         Step("distance", BOTH, ("distance", "constant"), edits=("y", "c")),
@@ -120,7 +120,7 @@ class OneArrow(Lesson):
             ("shadow", "pythagoras"),
             edits=("y",),
             task=Task(
-                lambda lesson: lesson.flat.rss <= 0.2**2 and length(lesson.y) >= 1,
+                lambda lesson: lesson.flat.rss <= 0.3**2 and length(lesson.y) >= 1,
                 {"y": (3, 3, 3)},
             ),
         ),
@@ -266,7 +266,7 @@ class OneArrow(Lesson):
             move=lambda c: {"c": c},
             origin=origin,
             tone="candidate",
-            steps=(step_for(high - low),),
+            steps=(2 * step_for(high - low),),
             limits=((low, high),),
             magnets=((self.mean,),),
         )
@@ -308,7 +308,7 @@ class OneArrow(Lesson):
         if self.shows("shadow"):
             fitted = flat.model_ss_uncentred
             values |= {
-                "mean": Number(self.mean),
+                "mean": self.mean,
                 "e-list": _listed(flat.residuals, "residual", 2),
                 "spread": length(flat.residuals),
                 "rss": flat.rss,

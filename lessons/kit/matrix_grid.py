@@ -1,4 +1,4 @@
-"""A small matrix as a grid of numbers, each over a tile whose area shows its size."""
+"""A small matrix as a grid of numbers, each in a cell shaded by its size."""
 
 from collections.abc import Sequence
 
@@ -10,6 +10,7 @@ from regression_geometry.lessons.formula import Tone
 from regression_geometry.lessons.numbers import MINUS
 from regression_geometry.lessons.views import Box, Drawing
 
+_SHADES, _DEEPEST = 12, 0.5
 _SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1), (np.nan, np.nan)]) / 2
 
 
@@ -24,18 +25,20 @@ def matrix_grid(
     outline: Tone = "column",
     full: float = 1.0,
 ) -> Drawing:
-    """For a `Plot` with `named_ticks="xy"`. An entry of size `full` fills its cell.
+    """For a `Plot` with `named_ticks="xy"`. An entry of size `full` has the deepest shade.
 
     `tones` are for positive and negative entries. `outlined` lists (row, column) cells to frame.
     """
     rows, columns = matrix.shape
     places = [(column, -row) for row in range(rows) for column in range(columns)]
     centres, entries = np.array(places, float)[:, None], matrix.ravel()
-    tiles = centres + np.sqrt(np.minimum(np.abs(entries) / full, 1))[:, None, None] * _SQUARE
+    # Cells of one shade share a mark, which keeps a frame small.
+    shades = np.rint(_SHADES * np.clip(entries / full, -1, 1))
     found = [
-        marks.area(tiles[chosen], tone, 0.28)
-        for tone, chosen in zip(tones, (entries > 0, entries < 0), strict=True)
-        if chosen.any()
+        marks.area(
+            centres[shades == shade] + _SQUARE, tones[shade < 0], _DEEPEST * abs(shade) / _SHADES
+        )
+        for shade in sorted(set(shades.tolist()) - {0})
     ]
     if outlined:
         frames = centres[[row * columns + column for row, column in outlined]] + 0.96 * _SQUARE
