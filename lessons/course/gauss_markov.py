@@ -252,8 +252,8 @@ class GaussMarkov(Lesson):
             marks.cloud(responses * (1, 1, 0), "fit", 4, 0.6),
             marks.cloud(responses, "ink", 3, 0.45),
             marks.segments(responses[:8] * (1, 1, 0), responses[:8], "residual", 2),
-            marks.label(truth + 1.3 * reach[2] * UP, "samples of y", "ink", "above"),
-            marks.label(truth + reach * (1.2, 0.8, 0), "fits", "fit"),
+            marks.label(truth + reach[2] * UP, "samples of y", "ink", "above"),
+            marks.label(truth + reach * (0.9, 0.7, 0), "fits", "fit"),
         ]
         space.arrow(one, "𝟏", "column", 3)
         space.arrow(x, "x", "column", 3)

@@ -19,7 +19,7 @@ from regression_geometry.lessons.kit.powers_of_ten import PowersOfTen, power_of_
 from regression_geometry.lessons.kit.scatter import Scatter, subscript
 from regression_geometry.lessons.kit.space import ORIGIN, Space
 from regression_geometry.lessons.lesson import Lesson
-from regression_geometry.lessons.numbers import format_number, format_signed
+from regression_geometry.lessons.numbers import format_number
 from regression_geometry.lessons.readouts import Column, Number, Readout
 from regression_geometry.lessons.state import Vector
 from regression_geometry.lessons.steps import Step, Task
@@ -28,7 +28,7 @@ from regression_geometry.lessons.views import Box, Card, Drawing, Plot, Stage
 ONES, X = np.ones(3), np.array(THREE_POINTS["x"], float)
 START = geometry.fit(geometry.design(X), THREE_POINTS["y"])
 RAW, FLAT = geometry.raw_scene(X, START.y), geometry.scene([ONES], X)
-BOX = Box(-2.5, 4.5, -1, 8)
+BOX, WIDE_BOX = Box(-2.5, 4.5, -1, 8), Box(-4, 6, -1, 8)
 LAST, OFFSETS, TOLERANCES = 10, (-2, 2), (-18, -2)
 ERRORS, SIZES = ("data", "errors"), ("data", "sizes")
 STAGES = {"Columns": 0, "Shrink": 1, "Subtract": 2, "Shrink again": 3}
@@ -66,14 +66,14 @@ class StableComputation(Lesson):
     y = Vector(THREE_POINTS["y"])
     k = param.Integer(8, bounds=(0, LAST), label="Shift $x$ by $10ᵏ$, with $k$")
     offset = param.Number(0, bounds=OFFSETS, step=0.1, label="Add to $x$")
-    stage = param.Selector(objects=STAGES, default=0, label="Stage")
+    stage: Any = param.Selector(objects=STAGES, default=0, label="Stage")
     b = Vector((0.6, 0.8), bounds=(-1.3, 1.3))
     tolerance = param.Integer(-15, bounds=TOLERANCES, label="Tolerance, as a power of ten")
     centred = param.Boolean(False, label="Centre $x$")
     lowered = param.Boolean(False, label="Centre $y$")
 
     views = {
-        "data": Plot(caption="Exact slope: $[{slope}](fit)$", named_ticks="x"),
+        "data": Plot(caption="Exact slope: $[{slope}](fit)$"),
         "errors": Plot(
             "Error in the slope",
             MEASURED,
@@ -202,8 +202,10 @@ class StableComputation(Lesson):
         return [abs(float(way.coefficients[1]) - exact_slope(self.heights)) for way in ways]
 
     def draw_data(self) -> Drawing:
-        plot = Scatter(self, X, np.array(self.heights), BOX)
-        moved = float(self.design[0, 1] - X[0])
+        # A big shift is taken off the axis, which could not label it.
+        moved = 0.0 if self.shows("small") or self.centred else self.shift
+        box = WIDE_BOX if self.shows("small") else BOX
+        plot = Scatter(self, self.design[:, 1] - moved, np.array(self.heights), box)
 
         def computed(way: Solved, tone: Tone, name: str) -> None:
             intercept, slope = way.coefficients.tolist()
@@ -216,20 +218,15 @@ class StableComputation(Lesson):
             plot.line(intercept + slope * moved, slope, name="QR")
             computed(inverse, "candidate", "inverse")
         else:
-            plot.fitted_line(self.line.coefficients, "exact" if self.shows("sizes") else "")
+            slope = exact_slope(self.heights)
+            plot.line(self.line.fitted[0] - slope * plot.x[0], slope, name="exact")
             if self.shows("sizes"):
                 computed(self.by_svd, "other", "SVD")
             else:
                 plot.gaps(self.line.fitted)
         plot.points(None)
-        drawing = plot.drawing(f"Each x is then shifted by {format_number(moved)}.")
-        far = f"{power_of_ten(self.k)} {{}}" if moved > 1000 else ""
-        drawing.ticks = {
-            "x": [
-                (x, far.format(format_signed(x)) or format_number(round(x + moved, 9)))
-                for x in X.tolist()
-            ]
-        }
+        drawing = plot.drawing(f"Add {format_number(moved)} to each x." if moved else "")
+        drawing.axis_labels = (f"x − {power_of_ten(self.k)}" if moved else "x", "y")
         return drawing
 
     def draw_errors(self) -> Drawing:
@@ -305,12 +302,15 @@ class StableComputation(Lesson):
         """The unit circle of coefficients, the SVD's axes and b, all multiplied by `matrix`."""
         found = [marks.area(_CIRCLE @ matrix.T, "fit", 0.08, outline=2)]
         for index, tip in enumerate(self.parts.vt @ matrix.T, 1):
-            found.append(marks.line([(0, 0), tip], "other", 3))
+            found.append(marks.line([(0, 0), tip.tolist()], "other", 3))
             found.append(
                 marks.label(tip, f"${letter}{subscript(index)}$", "other", away_from=(0, 0))
             )
         tip = matrix @ self.b
-        found += [marks.line([(0, 0), tip], "candidate", 2), marks.dots([tip], "candidate")]
+        found += [
+            marks.line([(0, 0), tip.tolist()], "candidate", 2),
+            marks.dots([tip], "candidate"),
+        ]
         return [*found, marks.label(tip, name, "candidate", away_from=(0, 0))]
 
     def draw_circle(self) -> Drawing:

@@ -189,12 +189,16 @@ class Weights(Lesson):
     def _draw_space(self, view: str, amount: float, prefix: str) -> Drawing:
         line, space = self.line, Space(self, lambda _: self.scene(amount), view)
         one, x, y, fitted = space.at(ONES, X, self.y, line.fitted)
+        below, angle = y - y[2] * UP, self.angle(amount)
         around = [one, x, y, fitted]
         if self.shows("whitening"):
             # Room for both ends of the slider, so that the camera stands still between them.
             ends = [self.scene(end).at([self.y, line.fitted, X]) for end in (0, 1)]
             around = [*ends[0], *ends[1]]
-        space.aim(fitted, around)
+        # A lean towards the camera would pass for a right angle, so it is laid across the screen.
+        lean = below - fitted
+        hidden = angle < 88 and 45 < geometry.angle(lean, fitted) < 135
+        space.aim(lean * math.copysign(1, lean @ below) if hidden else fitted, around)
         space.floor(one, x, name="the plane of every possible fit")
         if all(self.weights):
             units = self._unit_steps(amount)
@@ -205,12 +209,10 @@ class Weights(Lesson):
             space.slide(fitted, one, x, name=f"{prefix}slide")
         space.arrow(one, "𝟏", "column", 3)
         space.arrow(x, "x", "column", 3)
-        angle = self.angle(amount)
         if line.rank < 2:
             space.arrow(y, "y", "ink")
         else:
             if angle < 89.95:
-                below = y - y[2] * UP
                 space.marks.append(marks.line([y, below, fitted], "muted", 1.5, dashed=True))
                 space.marks.append(marks.dots([below], "muted", 8, hollow=True))
                 if amount == 0:

@@ -29,7 +29,8 @@ class Histograms:
         low, high, bins = self.edges[0], self.edges[-1], len(self.edges) - 1
         inside = values[(values >= low) & (values < high)]
         places = ((inside - low) * (bins / (high - low))).astype(np.intp)
-        return np.bincount(np.minimum(places, bins - 1), minlength=bins) * (100 / len(values))
+        counts = np.bincount(np.minimum(places, bins - 1), minlength=bins)
+        return np.asarray(counts * (100 / len(values)), float)
 
     def add(self, values: Array, tone: Tone, name: str = "", side: marks.Side = "right") -> None:
         """One estimator's draws, with `name` on its "left" or "right" shoulder."""
