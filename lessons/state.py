@@ -66,6 +66,8 @@ def bounds_of(parameter: Any) -> tuple[float, float]:
 
 
 def plain(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return list(value)
     return value.tolist() if isinstance(value, np.ndarray | np.generic) else value
 
 
@@ -78,7 +80,7 @@ def with_item(vector: Array, index: int, value: float) -> Array:
 
 def _checked_vector(parameter: Vector, name: str, value: Any) -> Array:
     values = plain(value)
-    if not isinstance(values, list | tuple):
+    if not isinstance(values, list):
         raise Refusal(f"{name} must be a list of numbers.")
     fewest, most = parameter.length
     if not fewest <= len(values) <= most:

@@ -30,6 +30,8 @@ export class Display {
     if (changed.layout) {
       arrange("view", frame.layout.views);
       arrange("card", frame.layout.cards);
+      // On a phone the strip would stay snapped to the card that it last showed.
+      if (changed !== frame) one(".cards").scrollLeft = 0;
     }
     if (changed.table) {
       layOutTable(frame.table, this.session);
