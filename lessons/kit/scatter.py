@@ -130,18 +130,19 @@ class Scatter:
         self.marks.append(marks.dots([centre], "other", 17, hollow=True))
         self._notes.append(marks.label(centre, "centroid", "other", "above", optional=True))
 
-    def leverages(self, leverage: Array) -> None:
-        """Each point's leverage as a post on the x axis, since it depends on x alone."""
+    def leverages(self, leverage: Array, *, height: float = 0.07, only: int | None = None) -> None:
+        """Each point's leverage as a post on the x axis, since it depends on x alone.
+
+        A leverage of 1 is `height` of the plot. With `only`, just that row's post is labelled.
+        """
         _, _, bottom, top = self.box
-        feet = [(x, bottom) for x in self.x.tolist()]
-        sizes = leverage.tolist()
-        tops = [
-            (x, bottom + 0.07 * h * (top - bottom)) for (x, _), h in zip(feet, sizes, strict=True)
-        ]
+        posts = list(zip(self.x.tolist(), leverage.tolist(), strict=True))
+        tops = [(x, bottom + height * h * (top - bottom)) for x, h in posts]
+        feet = [(x, bottom) for x, _ in posts]
         self.marks.append(marks.segments(feet, tops, "column", 6, opacity=0.55))
-        for at, h in zip(tops, sizes, strict=True):
-            text = f"h = {format_number(h, 2)}"
-            self._notes.append(marks.label(at, text, "column", "above", optional=True))
+        for row in range(len(posts)) if only is None else [only]:
+            text = f"h = {format_number(posts[row][1], 2)}"
+            self._notes.append(marks.label(tops[row], text, "column", "above", optional=True))
 
     def points(
         self,

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from regression_geometry.lessons import catalogue
-from support.driver import SLUGS, script
+from support.driver import SLUGS, Driver, script
 from support.page_driver import KeyboardDriver, PointerDriver
 from support.student import LAPTOP, PHONE
 
@@ -29,3 +29,18 @@ def test_every_step_is_tidy_and_every_task_can_be_solved(new_student, slug, way)
             assert student.solved(), f"{step.key}: {student.readouts()}"
             faults += [f"{step.key}, solved: {f}" for f in student.page.evaluate(LAYOUT_FAULTS)]
     assert faults == []
+
+
+def test_named_ticks_keep_up_with_the_step(student):
+    ticks = """() => Bokeh.documents[0].roots().flatMap((root) => root.children)
+      .map((figure) => Bokeh.index.find_one(figure))
+      .filter((view) => view.el.getClientRects().length)
+      .flatMap((view) => [...view.axis_views[0]._major_label_views.values()])
+      .map((label) => label.model.text)"""
+    student.open("collinearity")
+    for step in ("dummies", "square"):
+        student.go(step)
+        views = Driver("collinearity", step).frame["views"].values()
+        expected = [text for view in views for _, text in view.get("ticks", {}).get("x", ())]
+        assert expected
+        assert student.page.evaluate(ticks) == expected

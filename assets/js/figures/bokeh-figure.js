@@ -1,7 +1,12 @@
 /** The one module that knows BokehJS, internals included. `pyproject.toml` pins its minor version. */
 
 const QUIET = { sync: false };
+// Bokeh loads data and labels in the background and then paints again, or too early. We load them instead.
+const SILENT = { ...QUIET, check_eq: false, silent: true };
 const IDLE_GLYPH = { set_data() {}, set_visuals() {}, after_visuals() {}, map_data() {} };
+
+/** A zero-width space keeps Bokeh from reading a user's `$$…$$` as TeX. @param {string} text */
+const literally = (text) => text.replace(/[$\\]/g, "$&\u200b");
 
 /** @param {string} name @returns {Promise<BokehFigure>} */
 export async function findFigure(name) {
@@ -17,7 +22,6 @@ export async function findFigure(name) {
 export class BokehFigure {
   /** @type {Record<string, any>} */ #renderers = {};
   /** @type {Promise<void>[]} */ #loading = [];
-  #painting = false;
 
   /** @param {any} view */
   constructor(view) {
@@ -44,7 +48,7 @@ export class BokehFigure {
     let last = "";
     this.view.repainted.connect(() => {
       const now = JSON.stringify(this.area);
-      if (now !== last && !this.#painting) listener();
+      if (now !== last) listener();
       last = now;
     });
   }
@@ -72,23 +76,21 @@ export class BokehFigure {
    */
   async paint(changes) {
     const { view } = this;
-    this.#painting = true;
     view.pause();
     changes();
     // Measuring the axes is slow, so it is done only when they have changed.
     if (view._invalidate_all) view._invalidate_layout_if_needed();
     await Promise.all(this.#loading.splice(0));
+    if (view._invalidate_all) view._invalidate_layout_if_needed();
     view.invalidate_dataranges = false;
     view.unpause(true);
     view.paint();
-    this.#painting = false;
   }
 
   /** @param {string} layer @param {Record<string, unknown[]>} columns */
   setData(layer, columns) {
     const renderer = this.#renderers[layer];
-    // Silently, or Bokeh would load the data and paint a second time.
-    renderer.model.data_source.setv({ data: columns }, { ...QUIET, check_eq: false, silent: true });
+    renderer.model.data_source.setv({ data: columns }, SILENT);
     renderer.cds_view.compute_indices();
     this.#loading.push(renderer.set_data());
     this.view.invalidate_painters(renderer);
@@ -100,15 +102,27 @@ export class BokehFigure {
     this.model.y_range.setv({ start: bottom, end: top }, QUIET);
   }
 
-  /** A zero-width space keeps Bokeh from reading a user's `$$…$$` as TeX. @param {string} letter @param {string} text */
+  /** @param {string} letter @param {string} text */
   setAxisLabel(letter, text) {
-    this.axes[letter].setv({ axis_label: text.replace(/[$\\]/g, "$&\u200b") || null }, QUIET);
+    const axis = this.view.views.get_one(this.axes[letter]);
+    axis._axis_label_view?.remove();
+    axis.model.setv({ axis_label: literally(text) || null }, SILENT);
+    this.#loading.push(axis._init_axis_label());
+    this.view.request_layout(true);
   }
 
   /** @param {string} letter @param {[number, string][]} ticks */
   setTicks(letter, ticks) {
-    this.axes[letter].ticker.setv({ ticks: ticks.map(([value]) => value) }, QUIET);
-    this.axes[letter].setv({ major_label_overrides: new Map(ticks) }, QUIET);
+    const axis = this.view.views.get_one(this.axes[letter]);
+    for (const label of axis._major_label_views.values()) label.remove();
+    axis._major_label_views.clear();
+    axis.model.ticker.setv({ ticks: ticks.map(([value]) => value) }, QUIET);
+    axis.model.setv(
+      { major_label_overrides: new Map(ticks.map(([at, text]) => [at, literally(text)])) },
+      SILENT,
+    );
+    this.#loading.push(axis._init_major_labels());
+    this.view.request_layout(true);
   }
 
   /** @param {{ text: string, line: string, grid: string, font: string, size: number }} style @param {{ width: number, height: number }} size */
