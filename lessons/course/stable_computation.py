@@ -219,7 +219,8 @@ class StableComputation(Lesson):
             computed(inverse, "candidate", "inverse")
         else:
             slope = exact_slope(self.heights)
-            plot.line(self.line.fitted[0] - slope * plot.x[0], slope, name="exact")
+            name = "exact" if self.shows("sizes") else ""
+            plot.line(self.line.fitted[0] - slope * plot.x[0], slope, name=name)
             if self.shows("sizes"):
                 computed(self.by_svd, "other", "SVD")
             else:
