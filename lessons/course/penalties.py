@@ -209,6 +209,8 @@ class Penalties(Lesson):
         # The handle stands on the side away from the fit, so that it never hides it.
         side = -1.0 if best[0] > 0 else 1.0
         seen = np.array([best - 0.35 * size, best + 0.35 * size, (1.1 * side * widest, 0)])
+        if ols.rank < 3:
+            seen = np.vstack([seen, (0, 1.1 * widest), (0, -0.7 * widest)])
         low, high = np.minimum(seen.min(0), -0.3 * size), np.maximum(seen.max(0), 0.3 * size)
         box = Box(low[0], high[0], low[1], high[1])
         bowl = Bowl(self, ols, box, (1, 2))
