@@ -1,5 +1,5 @@
-"""What a Bokeh session shows. Lessons need no session: `app_hooks.py` adds their routes."""
+"""What a Bokeh session shows: the class dashboard. Lessons need no session; see `app_hooks.py`."""
 
-import panel as pn
+from regression_geometry.app.classroom.dashboard import serve_dashboard
 
-pn.pane.Str("Regression Geometry is running. Its lessons are at /app.").servable()
+serve_dashboard()

@@ -16,6 +16,7 @@ export class WorkHistory {
   /** @type {Work[]} */ #future = [];
   #keyRun = { name: "", time: 0 };
   #linkTimer = 0;
+  #paused = false;
 
   /** @param {import("../engine/session.js").Session} session */
   constructor(session) {
@@ -70,6 +71,12 @@ export class WorkHistory {
     return linkWith({ work: pack(this.current) });
   }
 
+  /** Hold undo and redo while the page shows someone else's work. @param {boolean} paused */
+  pause(paused) {
+    this.#paused = paused;
+    this.#showButtons();
+  }
+
   undo() {
     this.#travel(this.#past, this.#future);
   }
@@ -92,7 +99,7 @@ export class WorkHistory {
 
   /** @param {Work[]} from @param {Work[]} to */
   #travel(from, to) {
-    const work = from.pop();
+    const work = this.#paused ? undefined : from.pop();
     if (!work || !this.current) return;
     to.push(this.current);
     this.current = work;
@@ -127,8 +134,8 @@ export class WorkHistory {
   }
 
   #showButtons() {
-    one("[data-action=undo]").toggleAttribute("disabled", !this.#past.length);
-    one("[data-action=redo]").toggleAttribute("disabled", !this.#future.length);
+    one("[data-action=undo]").toggleAttribute("disabled", this.#paused || !this.#past.length);
+    one("[data-action=redo]").toggleAttribute("disabled", this.#paused || !this.#future.length);
     /** @type {HTMLInputElement} */ (one("#link")).value = this.link();
   }
 }

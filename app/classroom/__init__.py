@@ -1,0 +1,1 @@
+"""Live rooms: an instructor steers, students follow and vote, and a dashboard counts."""

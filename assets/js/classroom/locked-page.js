@@ -1,0 +1,5 @@
+/** The dashboard, before the key has been given. */
+
+import { startKeyForm } from "./key.js";
+
+startKeyForm(() => location.reload());
