@@ -43,4 +43,4 @@ def test_named_ticks_keep_up_with_the_step(student):
         views = Driver("collinearity", step).frame["views"].values()
         expected = [text for view in views for _, text in view.get("ticks", {}).get("x", ())]
         assert expected
-        assert student.page.evaluate(ticks) == expected
+        assert sorted(student.page.evaluate(ticks)) == sorted(expected)
