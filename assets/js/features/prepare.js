@@ -22,7 +22,7 @@ export function start({ session, display, work, ready }) {
     if (!work.current) return;
     const packed = look.packed();
     if (packed !== readPart("look")) writeParts({ look: packed });
-    const parts = { work: pack(work.current), look: packed, assignment: null, room: null };
+    const parts = { work: pack(work.current), look: packed, assignment: null };
     /** @type {HTMLInputElement} */ (one("#link")).value = work.link();
     one("#open-lesson").setAttribute("href", linkWith({ ...parts, embed: null, look: null }));
     snippet.value = iframeFor(linkWith({ ...parts, embed: "1" }), one("h1").textContent ?? "");

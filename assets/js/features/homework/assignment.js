@@ -35,6 +35,10 @@ export function findAssignment() {
   return { problem: `This assignment link ${why}. Open it again from where your instructor posted it.` };
 }
 
+export function putAway() {
+  save("assignment", { version: VERSION });
+}
+
 /** @param {any} value @returns {value is Assignment} */
 function isAssignment(value) {
   const isText = (/** @type {unknown} */ part) => typeof part === "string";

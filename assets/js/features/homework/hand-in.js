@@ -2,7 +2,15 @@
 
 import { all, one, setText } from "../../page/dom.js";
 import { download } from "../prepare/download.js";
-import { answersTo, answerTo, changeAnswers, findAssignment, followTask, linkTo } from "./assignment.js";
+import {
+  answersTo,
+  answerTo,
+  changeAnswers,
+  findAssignment,
+  followTask,
+  linkTo,
+  putAway,
+} from "./assignment.js";
 
 const RESULT = { format: "regression-geometry-result", version: 1 };
 
@@ -65,6 +73,7 @@ function show(assignment) {
     const rest = open ? ` Unfinished tasks: ${open}. You can go on and download it again.` : "";
     setText(one("#handed"), `Your downloads now hold ${file}. Send that file to your instructor.${rest}`);
   });
+  one("#put-away").addEventListener("click", putAway);
   one("#assignment").hidden = false;
 }
 

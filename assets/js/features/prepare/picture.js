@@ -38,7 +38,11 @@ export function svgOf(figure) {
 
   if (figure instanceof Plot) addAxes(svg, figure, projection, colour);
   const box = figure instanceof Plot ? { x: 0, y: 0, ...size } : trimmed(svg, size);
-  set(svg, { width: box.width, height: box.height, viewBox: [box.x, box.y, box.width, box.height].join(" ") });
+  set(svg, {
+    width: box.width,
+    height: box.height,
+    viewBox: [box.x, box.y, box.width, box.height].join(" "),
+  });
   svg.prepend(
     make("title", {}, one("h2", figure.panel).textContent ?? ""),
     make("desc", {}, drawing.description),
