@@ -68,14 +68,14 @@ class Collinearity(Lesson):
         "curve": Plot(),
     }
     cards = {
-        "vif": Card(
-            "Variance inflation",
-            ["$VIF = 1 / sin²φ = {vif}$", "$φ = {angle}$, between the centred predictors"],
-        ),
         "rank": Card(
             "The fit",
             ["Residual sum of squares $[{rss}](residual)$", "Rank {rank}, from {columns} columns"],
             "always unique",
+        ),
+        "vif": Card(
+            "Variance inflation",
+            ["$VIF = 1 / sin²φ = {vif}$", "$φ = {angle}$, between the centred predictors"],
         ),
         "pair": Card(
             "Your slopes",
@@ -204,7 +204,7 @@ class Collinearity(Lesson):
                 marks.line([0 * slopes, slopes], "candidate", 2),
             ]
             if self.shift == 0:
-                corner = 0.15 * np.array([(0, 0), (1, -1), (0, -2), (-1, -1)]) / math.sqrt(2)
+                corner = 0.25 * np.array([(0, 0), (1, -1), (0, -2), (-1, -1)]) / math.sqrt(2)
                 bowl.marks.append(marks.area(slopes + corner, "candidate", outline=1.5))
             bowl.point((0, 0), "zero", "ink", hollow=True)
         bowl.point(slopes, "$b$", "candidate")
@@ -282,6 +282,8 @@ class Collinearity(Lesson):
         found |= {"rss": model.rss, "rank": model.rank, "columns": model.p}
         if model.rank == model.p:
             found["choice"] = "The only best answer."
+        elif self.is_pair and not self.shift and not self.shows("circle"):
+            found["choice"] = "The shortest of many, counting the intercept."
         else:
             found["choice"] = f"{'One' if self.shift else 'The shortest'} of many best answers."
         if self.is_pair:

@@ -4,21 +4,22 @@ import math
 from collections.abc import Mapping, Sequence
 from functools import cached_property, partial
 
-import numpy as np
 import param
 
 from regression_geometry.geometry import Array, Fit, centred, design, dot, fit, residualise
 from regression_geometry.lessons import marks
+from regression_geometry.lessons.formula import Span, Tone, spans
 from regression_geometry.lessons.handles import Changes
 from regression_geometry.lessons.kit.angles import length
+from regression_geometry.lessons.kit.causal_triangle import causal_triangle
 from regression_geometry.lessons.kit.data_sets import TWO_PREDICTORS
 from regression_geometry.lessons.kit.pair import PAIR_STAGE, Pair, identified_slopes, pair_notice
 from regression_geometry.lessons.kit.scatter import Scatter
-from regression_geometry.lessons.kit.space import ORIGIN
+from regression_geometry.lessons.kit.space import DEPTH, ORIGIN
 from regression_geometry.lessons.kit.statements import degrees_between, line_in_words
 from regression_geometry.lessons.lesson import Lesson
-from regression_geometry.lessons.numbers import format_number
-from regression_geometry.lessons.readouts import Column, Number, Readout
+from regression_geometry.lessons.numbers import format_number, format_signed
+from regression_geometry.lessons.readouts import Column, Formula, Number, Readout
 from regression_geometry.lessons.state import Vector, with_item
 from regression_geometry.lessons.steps import Button, Step, Task
 from regression_geometry.lessons.views import ASSUMED, Box, Card, Drawing, Plot, Stage
@@ -70,8 +71,8 @@ class Controlling(Lesson):
         "models": Card(
             "Two regressions",
             [
-                "Alone: $ŷ = [{short-intercept} {short-term}](other) x₁$",
-                "Together: $ŷ = [{b0} {b1-term}](fit) x₁ [{b2-term}](fit) x₂$",
+                "Alone: ${alone}$",
+                "Together: ${together}$",
             ],
             "on the same data",
         ),
@@ -211,7 +212,7 @@ class Controlling(Lesson):
             int(heights.argmin()): "below",
             int(heights.argmax()): "above",
         }
-        for row, side in outer.items():
+        for row, side in outer.items() if self.slopes[1] else ():
             if bottom < (y := heights[row] + slope * x) < top:
                 text = f"x₂ = {format_number(self.x2[row], 2)}"
                 plot.marks.append(marks.label((x, y), text, "fit", side, optional=True))
@@ -239,11 +240,11 @@ class Controlling(Lesson):
         space = Pair(self, self.long.fitted, also=cleaned)
         if cleaned and self.look_along and length(space.second):
             return self._seen_along_x2(space)
+        if self.shows("short"):
+            return self._seen_from_above(space)
         space.plane()
         if self.shows("recipe"):
             space.amounts(self.slopes[0])
-        if self.shows("short"):
-            return self._seen_from_above(space)
         if cleaned:
             self._what_is_left(space)
         space.columns()
@@ -254,13 +255,15 @@ class Controlling(Lesson):
 
     def _seen_from_above(self, space: Pair) -> Drawing:
         """Both slopes are settled in the floor, whose right angles look right only from here."""
+        space.aim(DEPTH, [space.first, space.second, space.foot, space.y])
+        space.plane()
         if self.short.rank == 2:
             self._short_fit(space)
         space.arrow(space.foot, "ŷ", "fit")
         space.columns()
         space.slide(space.foot, space.first, space.second)
-        space.keep = [ORIGIN, space.foot, space.first, space.second, -0.8 * space.first]
-        space.keep += [1.15 * space.foot, -0.2 * space.foot, 1.3 * space.first]
+        space.keep = [1.15 * space.foot, 1.3 * space.first, -0.6 * space.first, space.second]
+        space.keep += [-0.2 * space.reach * DEPTH, 0.9 * space.reach * DEPTH]
         return space.drawing(self._in_words(), elevation=90)
 
     def _short_fit(self, space: Pair) -> None:
@@ -295,7 +298,7 @@ class Controlling(Lesson):
     def _seen_along_x2(self, space: Pair) -> Drawing:
         x1, y, foot = space.at(self.across, self.control.residuals, self.plotted.fitted)
         space.plane()
-        space.keep = [ORIGIN, x1, y, foot, -0.3 * y]
+        space.keep = [1.3 * x1, 1.1 * y, 1.4 * foot, -0.2 * y]
         space.arrow(space.second, "x₂", "column", 3)
         space.arrow(x1, "x̃₁", "column", 3, dashed=True)
         space.projection(y, foot, ("ỹ", "b₁x̃₁", "e"))
@@ -306,29 +309,11 @@ class Controlling(Lesson):
         return drawing
 
     def draw_causes(self) -> Drawing:
-        x1, x2, y = np.array([(0, 0, 0), (2, 0, 2.2), (4, 0, 0)], float)
-        if self.story == "mediator":
-            link = (x1, x2, self.delta)
-        else:
-            link = (x2, x1, fit(self.long.X[:, ::2], self.x1).coefficients[1])
-        found = [
-            marks.label(x1, "coffee, x₁", "column", "on"),
-            marks.label(x2, "study, x₂", "column", "on"),
-            marks.label(y, "mark, y", "ink", "on"),
-        ]
-        for start, end, slope in ((x1, y, self.slopes[0]), (x2, y, self.slopes[1]), link):
-            counts = start is x1 or self.story == "mediator"
-            inset = (end - start) * ((0.8 if end[2] == start[2] else 0.45) / length(end - start))
-            found += [
-                marks.arrow(start + inset, end - inset, "accent" if counts else "muted"),
-                marks.label(
-                    (start + end) / 2, format_number(slope), "ink", away_from=(x1 + x2 + y) / 3
-                ),
-            ]
-        words = "x₁ acts on y directly, and " + (
-            "through x₂." if self.story == "mediator" else "x₂ drives both."
+        through = self.story == "mediator"
+        link = self.delta if through else fit(self.long.X[:, ::2], self.x1).coefficients[1]
+        return causal_triangle(
+            ("coffee, x₁", "study, x₂", "mark, y"), [*self.slopes, link], through
         )
-        return Drawing(found, [], words, keep=[(-0.6, 0, -0.4), (4.6, 0, 2.5)])
 
     def _in_words(self) -> str:
         alone, together = format_number(self.short_slope), format_number(self.slopes[0])
@@ -338,13 +323,12 @@ class Controlling(Lesson):
         b1, b2 = self.slopes
         short, whole = self.short_slope, self.long.rank == 3
         found: dict[str, Readout] = {
-            "short-intercept": self.short.coefficients[0],
+            "alone": _equation(self.short, "other"),
+            "together": _equation(self.long, "fit"),
             "short": Number(short, why=LEVEL),
-            "short-term": Number(short, signed=True, why=LEVEL),
             "b0": Number(self.long.coefficients[0] if whole else math.nan, why=ALIKE),
             "b1": Number(b1, why=ALIKE),
             "b2": Number(b2, why=ALIKE),
-            "b1-term": Number(b1, signed=True, why=ALIKE),
             "b2-term": Number(b2, signed=True, why=ALIKE),
             "rss": self.long.rss,
         }
@@ -380,6 +364,16 @@ class Controlling(Lesson):
 
     def notice(self) -> str:
         return pair_notice(self.long)
+
+
+def _equation(model: Fit, tone: Tone) -> Formula:
+    if model.rank < model.p:
+        return Formula('"no single answer"')
+    intercept, *slopes = model.coefficients.tolist()
+    parts = [*spans("ŷ = "), Span(format_number(intercept), tone)]
+    for slope, symbol in zip(slopes, ("x₁", "x₂"), strict=False):
+        parts += [Span(f" {format_signed(slope)} ", tone), *spans(symbol)]
+    return Formula(parts)
 
 
 def _raised(y: Array, row: int, start: float, share: float, height: float) -> Changes:

@@ -142,7 +142,7 @@ class NestedModels(Lesson):
         ),
         Step(
             "overfit",
-            ("data", "residuals"),
+            ("data",),
             ("held-out",),
             ("degree",),
             handles=(),
@@ -352,6 +352,9 @@ class NestedModels(Lesson):
 
     def notice(self) -> str:
         larger, test = self.larger, self.test
+        if self.shows("held-out"):
+            # That step has no test on show, and its own words explain a perfect fit.
+            return ""
         if larger.total_ss == 0:
             return "Every y is the same, so there is nothing to explain: R² and F are undefined."
         if larger.p == 2:
