@@ -1,5 +1,7 @@
 """How large a table may be, and the error for one that cannot be read."""
 
+from regression_geometry.lessons.refusal import Refusal
+
 MAX_BYTES = 25_000_000
 MAX_ROWS = 200_000
 MAX_COLUMNS = 1_000
@@ -11,7 +13,7 @@ MAX_LINES = 1_100_000
 MAX_LINE_LENGTH = 100_000
 
 
-class TableError(ValueError):
+class TableError(Refusal):
     """A file or a choice of columns that cannot be used. The message is plain text for the user."""
 
 

@@ -1,6 +1,7 @@
 /** A chart with axes. Bokeh draws it; arrows, labels and handles lie on top. */
 
 import { findFigure } from "./bokeh-figure.js";
+import { CloudPointer } from "./cloud-pointer.js";
 import { follow } from "./drag.js";
 import { Figure } from "./figure.js";
 import { boxProjection, equalised, squareCorners, unpack } from "./points.js";
@@ -31,7 +32,9 @@ export class Plot extends Figure {
       bokeh.onLayout(() => this.schedule());
       this.restyle();
     });
+    const cloud = new CloudPointer(this);
     this.node.addEventListener("pointerdown", (down) => {
+      if (cloud.grab(down)) return;
       if (this.drawing?.taps) follow(down, this.node, { move() {}, tap: () => this.tap(down) });
     });
   }
