@@ -32,15 +32,21 @@ def test_every_step_is_tidy_and_every_task_can_be_solved(new_student, slug, way)
 
 
 def test_named_ticks_keep_up_with_the_step(student):
-    ticks = """() => Bokeh.documents[0].roots().flatMap((root) => root.children)
-      .map((figure) => Bokeh.index.find_one(figure))
-      .filter((view) => view.el.getClientRects().length)
-      .flatMap((view) => [...view.axis_views[0]._major_label_views.values()])
-      .map((label) => label.model.text)"""
+    student.page.add_init_script(
+        """const pen = CanvasRenderingContext2D.prototype, { clearRect, fillText } = pen;
+        pen.clearRect = function (...all) { this.canvas.words = []; clearRect.apply(this, all) };
+        pen.fillText = function (...all) {
+          this.canvas.words.push(all[0]);
+          fillText.apply(this, all);
+        };
+        """
+    )
     student.open("collinearity")
-    for step in ("dummies", "square"):
+    for step in ("bowl", "inflate", "dummies", "square"):
         student.go(step)
+        canvases = student.page.locator("canvas >> visible=true")
+        painted = canvases.evaluate_all("all => all.flatMap((canvas) => canvas.words ?? [])")
         views = Driver("collinearity", step).frame["views"].values()
-        expected = [text for view in views for _, text in view.get("ticks", {}).get("x", ())]
-        assert expected
-        assert sorted(student.page.evaluate(ticks)) == sorted(expected)
+        expected = {text for view in views for _, text in view.get("ticks", {}).get("x", ())}
+        assert expected <= set(painted)
+    assert expected

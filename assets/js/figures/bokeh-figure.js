@@ -79,9 +79,15 @@ export class BokehFigure {
     view.pause();
     changes();
     // Measuring the axes is slow, so it is done only when they have changed.
-    if (view._invalidate_all) view._invalidate_layout_if_needed();
+    const axesChanged = view._invalidate_all;
+    if (axesChanged) view._invalidate_layout_if_needed();
     await Promise.all(this.#loading.splice(0));
-    if (view._invalidate_all) view._invalidate_layout_if_needed();
+    if (axesChanged) {
+      // Again, now that the labels are in: a layout may also have painted without them.
+      view._needs_layout = true;
+      view._invalidate_layout_if_needed();
+      view.invalidate_painters();
+    }
     view.invalidate_dataranges = false;
     view.unpause(true);
     view.paint();
