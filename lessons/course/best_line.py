@@ -70,12 +70,12 @@ class BestLine(Lesson):
         "score": Card(
             "Your sum of squares",
             ["$[{own-rss}](candidate) = {square-terms}$", "{score-bar}"],
-            "smaller is better",
+            "smaller is better; terms rounded",
         ),
         "balance": Card(
             "Your gaps, added up",
             ["$[{gap-sum}](candidate) = {gap-terms}$", "Sum of squares $[{own-rss}](candidate)$"],
-            "above the line is +, below is −",
+            "+ above, − below; terms rounded",
         ),
         "formula": Card(
             "The best line, by formula",
@@ -350,8 +350,10 @@ def _round_levels(line: Fit, box: Box) -> list[float]:
 def _sum_of(terms: Sequence[float]) -> Formula:
     """The terms written out, each tied to its point; the first few, if there are many."""
     shown = terms if len(terms) <= _MOST_TERMS else terms[: _MOST_TERMS - 1]
+    if max(map(abs, terms)) >= 1:
+        shown = [round(term, 2) for term in shown]
     parts = [
-        Span(f" {format_signed(term, 2)}" if row else format_number(term, 2), "", row)
+        Span(f" {format_signed(term)}" if row else format_number(term), "", row)
         for row, term in enumerate(shown)
     ]
     return Formula(parts if len(shown) == len(terms) else [*parts, Span(" + …")])

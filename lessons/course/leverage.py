@@ -9,7 +9,7 @@ import param
 from regression_geometry.geometry import Array, Fit, case_scene, design, fit
 from regression_geometry.lessons import marks
 from regression_geometry.lessons.handles import Changes
-from regression_geometry.lessons.kit.angles import length
+from regression_geometry.lessons.kit.angles import arc, length
 from regression_geometry.lessons.kit.data_sets import FAR_POINT
 from regression_geometry.lessons.kit.matrix_grid import matrix_grid
 from regression_geometry.lessons.kit.scatter import Scatter, subscript
@@ -53,6 +53,7 @@ class Leverage(Lesson):
     watched: param.Selector[int] = param.Selector(
         default=FAR, objects={f"Point {row + 1}": row for row in ROWS}, label="Watch"
     )
+    sideways = param.Boolean(False, label="Let the points move sideways")
 
     views = {
         "data": Plot(
@@ -154,17 +155,16 @@ class Leverage(Lesson):
             Task(lambda lesson: abs(lesson.line.fitted[FAR] - 0.8) <= 0.3, {"y": (2, 1, 2, 5, 0)}),
             "ghost",
         ),
-        Step("hat", GRID, ("row", "trace"), ("watched",)),
+        Step("hat", GRID, ("row", "trace"), ("sideways", "watched")),
         Step("again", GRID, ("twice",), ("project", "usual"), start={}),
         Step("rest", ("data", "rest"), ("split",), ("residuals", "usual"), start={}),
-        Step("angle", CASE, ("angle", "trace"), ("watched",), ("posts",), start={"watched": 0}),
+        Step("angle", CASE, ("angle", "trace"), ("watched",), start={"watched": 0}),
         _far_point_task(
             "tame",
             CASE,
             "angle",
             ("x", "y"),
             Task(lambda lesson: lesson.line.leverage[FAR] <= 0.21, {"x": (0, 1, 2, 3, 1.5)}),
-            "posts",
         ),
         Step("influence", ("data",), ("cook", "slopes"), ("watched",), ("without",), start={}),
         _far_point_task(
@@ -209,12 +209,14 @@ class Leverage(Lesson):
             plot.marks.append(marks.dots([(self.x[FAR], START.y[FAR])], "muted", 9, hollow=True))
         intercept, slope = self.line_without if self.shows("without") else (np.nan, np.nan)
         if slope == slope:
-            plot.line(intercept, slope, "other", 5, dashed=True, name=f"without point {row + 1}")
+            # Wider than the fitted line, so that it still shows where the two coincide.
+            name = f"without point {row + 1}"
+            plot.line(intercept, slope, "other", 5.5, dashed=True, opacity=0.6, name=name)
         plot.fitted_line(line.coefficients)
         if self.shows("posts"):
-            plot.leverages(line.leverage)
+            plot.leverages(line.leverage, height=0.16, only=row)
         plot.gaps(line.fitted)
-        plot.points()
+        plot.points(None if "sideways" in self.step.controls and not self.sideways else "x")
         for number, (x, y, foot) in enumerate(zip(self.x, self.y, line.fitted, strict=True), 1):
             plot.marks.append(
                 marks.label((x, y), str(number), "ink", "below" if y < foot else "above")
@@ -261,7 +263,7 @@ class Leverage(Lesson):
         space.arrow(nudge, "", "residual", 2.5, start=shadow)
         space.right_angle(shadow, ORIGIN, nudge)
         if self.line.leverage[row] < 1:
-            space.arc(ORIGIN, shadow, nudge, "$θ$")
+            space.marks += arc(ORIGIN, shadow, nudge, 0.55 * length(shadow), "ink", "$θ$")
         space.marks += [
             marks.label(shadow, "$Hu$", "fit", "below"),
             marks.label(0.1 * ACROSS, "every possible fit", "fit", "below", optional=True),

@@ -295,7 +295,7 @@ class OneArrow(Lesson):
         if self.shows("constant"):
             gap = self.mine.gap
             terms = [
-                Span(f"{' + ' if row else ''}{format_number(part * part, 2)}", "", row)
+                Span(f"{' + ' if row else ''}{format_number(part * part)}", "", row)
                 for row, part in enumerate(gap.tolist())
             ]
             values |= {

@@ -29,9 +29,12 @@ def test_the_grids_hold_the_exact_matrices():
 def test_the_hat_matrix_ignores_y_and_the_moved_point_is_watched():
     page = Driver("leverage", "hat")
     before = grid_of(page, "hat")
-    page.drag("point-0", 0, 9)
+    page.drag("point-0", 9)
     assert grid_of(page, "hat") == before
     assert page.text("row-terms") == "0.38(9) + 0.32(1) + 0.26(2) + 0.2(5) − 0.16(10)"
+    page.set("sideways", True)
+    page.drag("point-4", 4, 10)
+    assert page.column("leverage") == pytest.approx([0.6, 0.3, 0.2, 0.3, 0.6])
 
 
 def test_projecting_again_changes_nothing_and_residuals_have_no_fit():
