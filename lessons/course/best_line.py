@@ -25,7 +25,6 @@ from regression_geometry.lessons.kit.bowl import Bowl
 from regression_geometry.lessons.kit.data_sets import FIVE_POINTS
 from regression_geometry.lessons.kit.scatter import Scatter, box_around
 from regression_geometry.lessons.kit.statements import (
-    LINE_CAPTION,
     line_columns,
     line_in_words,
     line_readouts,
@@ -57,7 +56,9 @@ class BestLine(Lesson):
 
     views = {
         "own": Plot(caption="Your line: [intercept {own-intercept}, slope {own-slope}](candidate)"),
-        "data": Plot(caption=LINE_CAPTION),
+        "data": Plot(
+            caption="[Intercept {intercept}, slope {ratio}](fit) · sum of squares [{rss}](residual)"
+        ),
         "bowl": Plot(
             "Coefficient space",
             "a point per line",
