@@ -17,8 +17,8 @@ _CURRENT = ""
 
 
 class Dashboard(param.Parameterized):
-    code = param.Selector(objects=[], label="Room", check_on_set=False)
-    lesson = param.Selector(objects={"The one I am showing": _CURRENT}, label="Lesson")
+    code: Any = param.Selector(objects=[], label="Room", check_on_set=False)
+    lesson: Any = param.Selector(objects={"The one I am showing": _CURRENT}, label="Lesson")
     summary = param.String()
     questions = param.String()
 

@@ -55,7 +55,7 @@ class LinesPlot(param.Parameterized):
         self._shown: object = None
 
     def show(self, answers: Answers, plan: Plan) -> None:
-        lines = [(kind, *line) for kind in LINE_KINDS for line in answers.lines[kind].values()]
+        lines = [(kind, a, b) for kind in LINE_KINDS for a, b in answers.lines[kind].values()]
         # The instructor's scatterplot is the backdrop only for the lesson that it belongs to.
         here = plan.lesson == answers.lesson.slug
         box, points = (plan.box, plan.points) if here else (None, [])
@@ -68,7 +68,7 @@ class LinesPlot(param.Parameterized):
         self.figure.x_range.update(start=left, end=right)
         self.figure.y_range.update(start=bottom, end=top)
         # Fainter as the class grows, so that lines which agree show as a darker band.
-        opacity = max(0.12, 0.9 / math.sqrt(len(lines) or 1))
+        opacity = min(0.9, max(0.15, 2.5 / math.sqrt(len(lines) or 1)))
         self._segments.update(x0=left, x1=right, line_alpha=opacity)
         self.lines.data = {"y0": starts, "y1": ends, "colour": [_COLOURS[k] for k, _, _ in lines]}
         self.points.data = {"x": [x for x, _ in points], "y": [y for _, y in points]}

@@ -54,7 +54,7 @@ class DashboardHandler(DocHandler):
     @authenticated
     async def get(self, *args: Any, **kwargs: Any) -> None:
         if key.is_instructor(self.get_cookie(key.COOKIE)) and not several_processes():
-            await super().get(*args, **kwargs)
+            await super().get(*args, **kwargs)  # type: ignore[misc]
         else:
             self.set_status(403)
             self.write(render("classroom/locked.html", BELOW_APP, problem=why_no_rooms()))

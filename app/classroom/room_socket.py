@@ -4,10 +4,11 @@ An instructor sends `open` (code or null, plan, site), `steer` (plan), `close`, 
 A student sends `join` (code, and a ticket or an invitation), `report`, and `+` as a receipt.
 """
 
+import asyncio
 import json
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import Any
+from typing import Any, ClassVar
 
 from tornado.websocket import WebSocketClosedError
 
@@ -18,12 +19,14 @@ from regression_geometry.app.classroom.guesses import Guesses
 from regression_geometry.app.classroom.plan import Plan
 from regression_geometry.app.classroom.room import CODE, ROOMS, Room, open_room
 from regression_geometry.app.server.access import GuardedSocket
+from regression_geometry.app.server.limits import Allowance
 from regression_geometry.app.server.machine import several_processes
 from regression_geometry.lessons.engine.conversation import LONGEST_MESSAGE, to_json
 from regression_geometry.lessons.engine.engine import NOT_UNDERSTOOD
 from regression_geometry.lessons.refusal import Refusal
 
 FRAMES_A_SECOND = 25
+MOST_SOCKETS = 2000
 LONGEST_FRAME = 1024 * 1024
 LONGEST_REPORT = 8 * 1024
 SEVERAL_PROCESSES = (
@@ -41,28 +44,49 @@ CODE_GUESSES = Guesses(
 
 
 class RoomSocket(GuardedSocket):
+    connected: ClassVar[set["RoomSocket"]] = set()
+    room: Room | None = None
+    ticket = ""
+    _joining: asyncio.Task[None] | None = None
+    _writing: asyncio.Future[None] | None = None
+
     def open(self, *args: str, **kwargs: str) -> None:
         self.set_nodelay(True)
-        self.room: Room | None = None
-        self.ticket = ""
         self.feed = Feed(self._send)
+        self._allowance = Allowance(burst=500, per_second=100)
+        if len(self.connected) < MOST_SOCKETS:
+            self.connected.add(self)
+        else:
+            self.close(1013, "This server is full.")
 
     async def on_message(self, message: str | bytes) -> None:
         """Tornado reads no further message from this page until this one has been dealt with."""
+        if self not in self.connected:
+            return
+        if not self._allowance.spend():
+            self.close(1008, "Too many messages at once.")
+            self.on_close()
+            return
         try:
             if message == "+":
                 self.feed.confirm()
             elif isinstance(message, str) and message.startswith('{"frame":'):
                 self._show(message)
             else:
-                await self._act(self._parsed(message))
+                self._act(self._parsed(message))
         except Refusal as refusal:
             self.tell({"error": str(refusal)})
+        # Or a page that asks and never reads would pile its answers up here.
+        if self._writing and not self._writing.done():
+            await asyncio.wait([self._writing])
 
     def on_close(self) -> None:
-        super().on_close()
-        if room := getattr(self, "room", None):
-            room.leave(self)
+        self.connected.discard(self)
+        if self._joining:
+            self._joining.cancel()
+        if self.room:
+            self.room.leave(self)
+            self.room = None
 
     def tell(self, message: Mapping[str, Any]) -> None:
         self._send(to_json(message))
@@ -71,18 +95,20 @@ class RoomSocket(GuardedSocket):
         self.room = None
         self.tell({"dismissed": why, "closed": closed})
 
-    async def _act(self, action: object) -> None:
+    def _act(self, action: object) -> None:
         if several_processes():
             raise Refusal(SEVERAL_PROCESSES)
+        outside = self.room is None and self._joining is None
         match action:
             case {"do": "ping"}:
                 self.tell({"pong": True})
-            case {"do": "join", "code": str(code), **proof} if self.room is None:
-                await self._join(key.as_typed(code), proof.get("ticket"), proof.get("invitation"))
-            case {"do": "report", **report} if self.room and self.ticket:
-                self.room.record(self.ticket, report)
-            case {"do": "open", "code": code, "plan": plan, "site": str(site)} if self.room is None:
-                self._open(code, plan, site)
+            case {"do": "join", "code": str(code), **proof} if outside:
+                # Apart, so that a page which leaves the line of guesses is seen to leave it.
+                self._joining = asyncio.create_task(self._join(key.as_typed(code), proof))
+            case dict({"do": "report"}) if self.room and self.ticket:
+                self.room.record(self.ticket, action)
+            case {"do": "open", "code": code, "plan": plan, "site": str(site)} if outside:
+                self._lead(code, plan, site)
             case {"do": "steer", "plan": plan}:
                 self._steered().steer(Plan.from_json(plan))
             case {"do": "close"}:
@@ -90,7 +116,7 @@ class RoomSocket(GuardedSocket):
             case _:
                 raise Refusal(NOT_UNDERSTOOD)
 
-    def _open(self, code: object, document: object, site: str) -> None:
+    def _lead(self, code: object, document: object, site: str) -> None:
         if not self._holds_key():
             self.dismiss(NOT_THE_INSTRUCTOR)
             return
@@ -103,7 +129,15 @@ class RoomSocket(GuardedSocket):
         except ValueError as error:
             raise Refusal("This page's address cannot be made into a QR code.") from error
 
-    async def _join(self, code: str, ticket: object, invitation: object) -> None:
+    async def _join(self, code: str, proof: Mapping[Any, object]) -> None:
+        try:
+            await self._enter(code, proof.get("ticket"), proof.get("invitation"))
+        except Refusal as refusal:
+            self.tell({"error": str(refusal)})
+        finally:
+            self._joining = None
+
+    async def _enter(self, code: str, ticket: object, invitation: object) -> None:
         if not CODE.fullmatch(code):
             raise Refusal("A room's code is five letters.")
         returning = key.is_ticket(code, ticket)
@@ -111,7 +145,7 @@ class RoomSocket(GuardedSocket):
             await CODE_GUESSES.judge(self.request.remote_ip or "", lambda: code in ROOMS)
         if code not in ROOMS:
             self.tell({"absent": code})
-        elif self.ws_connection and not self.ws_connection.is_closing():
+        else:
             ticket = str(ticket) if returning else key.new_ticket(code)
             room = ROOMS[code]
             room.admit(self, ticket, self.feed)
@@ -147,5 +181,5 @@ class RoomSocket(GuardedSocket):
     def _send(self, message: str | bytes) -> None:
         # A page that closes mid-message is no error worth logging.
         with suppress(WebSocketClosedError):
-            sent = self.write_message(message, binary=isinstance(message, bytes))
-            sent.add_done_callback(lambda future: future.cancelled() or future.exception())
+            self._writing = self.write_message(message, binary=isinstance(message, bytes))
+            self._writing.add_done_callback(lambda sent: sent.cancelled() or sent.exception())

@@ -28,12 +28,13 @@ export class Instructor {
     this.broadcast = new Broadcast(page, (message) => this.#link?.send(message));
     this.holding = /** @type {HTMLInputElement} */ (one("#class-holding"));
     this.holding.addEventListener("change", () => this.#decide({ holding: this.holding.checked }));
-    onAction("follow-me", () => this.#decide({ following: !this.#room.following }));
+    // Forgetting where they were sent, or latecomers would be taken back there afterwards.
+    onAction("follow-me", () => this.#decide({ following: !this.#room.following, sent: null }));
     onAction("send-here", () => this.#sendEveryoneHere());
-    onAction("reveal-answer", () => this.#revealHere());
+    onAction("reveal-answer", () => this.#toggleAnswer());
     onAction("show-code", () => this.#showInvitation());
     onAction("close-room", () => this.#link?.send({ do: "close" }));
-    addEventListener("reveal", (event) => this.#reveal(/** @type {CustomEvent} */ (event).detail.step));
+    addEventListener("reveal", (event) => this.#reveal(/** @type {CustomEvent} */ (event).detail.step, true));
     page.session.listeners.push(({ work }) => work && this.#decide({}));
   }
 
@@ -114,20 +115,20 @@ export class Instructor {
     setTimeout(() => button.removeAttribute("data-done"), 1500);
   }
 
-  #revealHere() {
+  #toggleAnswer() {
     const { step } = this.page.session.frame;
-    this.#reveal(step);
-    // The projector holds its own answers back, and should show them with the phones.
-    if (all(`[data-present] article[data-step="${step}"]:not([data-revealed])`).length) {
-      one("[data-key=a]").click();
-    }
+    const shown = !this.#room.revealed[this.lesson]?.includes(step);
+    this.#reveal(step, shown);
+    // The projector holds its own answers back, and should keep in step with the phones.
+    const [projected] = all(`[data-present] article[data-step="${step}"]`);
+    if (projected && projected.hasAttribute("data-revealed") !== shown) one("[data-key=a]").click();
   }
 
-  /** @param {string} step */
-  #reveal(step) {
+  /** @param {string} step @param {boolean} shown */
+  #reveal(step, shown) {
     const { revealed } = this.#room;
-    const steps = [...new Set([...(revealed[this.lesson] ?? []), step])];
-    this.#decide({ revealed: { ...revealed, [this.lesson]: steps } });
+    const others = revealed[this.lesson]?.filter((key) => key !== step) ?? [];
+    this.#decide({ revealed: { ...revealed, [this.lesson]: shown ? [...others, step] : others } });
   }
 
   #showInvitation() {
@@ -156,7 +157,8 @@ export class Instructor {
     for (const [index, choice] of choices.entries()) {
       setAttribute(choice, "data-votes", isRevealed && votes ? String(votes[index]) : null);
     }
-    one("[data-action=reveal-answer]").toggleAttribute("disabled", isRevealed || !choices.length);
+    one("[data-action=reveal-answer]").toggleAttribute("disabled", !choices.length);
+    one("[data-action=reveal-answer]").setAttribute("aria-pressed", String(isRevealed));
     one("[data-action=follow-me]").setAttribute("aria-pressed", String(following));
     this.holding.checked = holding;
   }

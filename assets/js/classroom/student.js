@@ -143,7 +143,9 @@ export class Student {
     const { readouts } = this.page.session.frame;
     const line = (/** @type {string} */ prefix) =>
       ["intercept", "slope"].map((name) => readouts[prefix + name]?.[2]);
-    this.#change(({ lines }) => (lines[this.lesson] = { fitted: line(""), own: line("own-") }));
+    // Where students are placing a line themselves, the fitted one is the answer.
+    const drawn = "own-slope" in readouts ? { own: line("own-") } : { fitted: line("") };
+    this.#change(({ lines }) => (lines[this.lesson] = drawn));
     this.#report();
   }
 

@@ -43,6 +43,7 @@ export class WorkHistory {
   async start() {
     const saved = load(this.key, VERSION);
     this.#past = Array.isArray(saved?.past) ? saved.past : [];
+    this.#future = Array.isArray(saved?.future) ? saved.future : [];
     this.current = saved?.work ?? null;
     if (await this.#openLink()) return;
     let reply = await this.session.open(this.current);
@@ -125,7 +126,8 @@ export class WorkHistory {
   /** @param {number} linkDelay Browsers limit how often the address may be rewritten. */
   #keep(linkDelay) {
     const record = { version: VERSION, work: this.current };
-    if (!save(this.key, { ...record, past: this.#past.slice(-LONGEST_SAVED_UNDO) })) save(this.key, record);
+    const [past, future] = [this.#past, this.#future].map((steps) => steps.slice(-LONGEST_SAVED_UNDO));
+    if (!save(this.key, { ...record, past, future })) save(this.key, record);
     const write = () => writeParts({ work: pack(this.current) });
     clearTimeout(this.#linkTimer);
     if (linkDelay) this.#linkTimer = setTimeout(write, linkDelay);
