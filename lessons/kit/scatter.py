@@ -60,6 +60,7 @@ class Scatter:
         self.marks: list[marks.Mark] = []
         self.handles: list[Handle] = []
         self._notes: list[marks.Mark] = []
+        self._names: list[tuple[float, float, str, Tone]] = []
 
     def line(
         self,
@@ -84,8 +85,7 @@ class Scatter:
         self.marks.append(marks.line(ends, tone, width, dashed=dashed, opacity=opacity))
         if name:
             x = right - 0.07 * (right - left)
-            side: marks.Side = "above" if tone == "fit" else "below"
-            self._notes.insert(0, marks.label((x, intercept + slope * x), name, tone, side))
+            self._names.append((intercept + slope * x, x, name, tone))
 
     def fitted_line(self, coefficients: Array, name: str = "") -> None:
         """The line with this intercept and slope; if x never varies, a fan of equally good ones."""
@@ -195,7 +195,12 @@ class Scatter:
             return ", ".join(f"({format_number(x)}, {format_number(y)})" for x, y in pairs)
 
         words = "" if self.lesson.held_view is not None else f"Points at {listed()}. {description}"
-        return Drawing(self.marks + self._notes, self.handles, words.strip(), box=self.box)
+        # From the top down, so that names which step aside keep the order of their lines.
+        names = [
+            marks.label((x, y), name, tone, "below" if rank else "above")
+            for rank, (y, x, name, tone) in enumerate(sorted(self._names, reverse=True))
+        ]
+        return Drawing(self.marks + names + self._notes, self.handles, words.strip(), box=self.box)
 
     def _moved(self, row: int, x_name: str | None, y_name: str, *values: float) -> Changes:
         changes = {y_name: with_item(self.y, row, values[-1])}
