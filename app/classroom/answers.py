@@ -23,6 +23,9 @@ class Answers:
             key: {} for key, words in self.prose.steps.items() if words.choices
         }
         self.solvers: dict[str, set[str]] = {step.key: set() for step in lesson.steps if step.task}
+        self.box: list[float] | None = None
+        self.points: list[list[float]] = []
+        """With `box`, the instructor's latest scatterplot: the backdrop for the lines."""
         self.lines: dict[str, dict[str, list[float]]] = {kind: {} for kind in LINE_KINDS}
 
     def record(self, student: str, report: Mapping[str, Any], closed: Collection[str]) -> None:

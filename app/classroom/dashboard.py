@@ -42,7 +42,7 @@ class Dashboard(param.Parameterized):
         titles = {each.prose.title: slug for slug, each in room.answers.items()}
         self._offer("lesson", {"The one I am showing": _CURRENT} | titles)
         self.questions = render("classroom/questions.html", BELOW_APP, room=room, answers=answers)
-        self.plot.show(answers, room.plan)
+        self.plot.show(answers)
 
     def _offer(self, name: str, choices: dict[str, str]) -> None:
         if list(self.param[name].objects) != list(choices.values()):

@@ -9,7 +9,6 @@ from bokeh.plotting import figure
 
 from regression_geometry.app.classroom.answers import LINE_KINDS, Answers
 from regression_geometry.app.classroom.pages import BELOW_APP
-from regression_geometry.app.classroom.plan import Plan
 from regression_geometry.app.pages.render import render
 
 # Between the light and the dark theme's colours, since the server cannot see which is on.
@@ -54,11 +53,9 @@ class LinesPlot(param.Parameterized):
         self.figure.scatter("x", "y", source=self.points, size=10, color=_GREY, line_color="white")
         self._shown: object = None
 
-    def show(self, answers: Answers, plan: Plan) -> None:
+    def show(self, answers: Answers) -> None:
         lines = [(kind, a, b) for kind in LINE_KINDS for a, b in answers.lines[kind].values()]
-        # The instructor's scatterplot is the backdrop only for the lesson that it belongs to.
-        here = plan.lesson == answers.lesson.slug
-        box, points = (plan.box, plan.points) if here else (None, [])
+        box, points = answers.box, answers.points
         if (lines, box, points) == self._shown:
             return
         self._shown = lines, box, points

@@ -72,6 +72,9 @@ class Room:
         if not plan.following or plan.lesson != self.plan.lesson:
             self._frame = b""
         self.plan, self.last_used = plan, time.time()
+        if plan.box:
+            answers = self.answers_to(plan.lesson)
+            answers.box, answers.points = plan.box, plan.points
         self._send_status()
         self._count_soon()
 

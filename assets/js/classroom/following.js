@@ -5,7 +5,7 @@ import { all } from "../page/dom.js";
 import { say } from "../page/messages.js";
 
 const WOULD_CHANGE_WORK =
-  ".handle, [data-figure=plot], .steps, .onward, .controls, .help, #data input, [data-action=reset]";
+  ".handle, [data-figure=plot], .steps, .onward, .words :is(button, input, label, select):not([data-choice]), #data input, [data-action=reset]";
 
 /** @typedef {Record<string, [camera: string | number[], zoom: number]>} Cameras */
 

@@ -92,8 +92,10 @@ export class Instructor {
   #plan() {
     const { step, views, readouts, table } = this.page.session.frame;
     const { following, holding, revealed, sent } = this.#room;
-    const box = (views.data ?? views.own ?? Object.values(views).find((view) => view.box))?.box ?? null;
-    const points = table.rows
+    const box = (views.data ?? views.own)?.box ?? null;
+    // A long table comes a page at a time, and a page of points would misrepresent the data.
+    const whole = (readouts.n?.[2] ?? table.rows.length) === table.rows.length;
+    const points = (whole ? table.rows : [])
       .map((row) => ["x", "y"].map((name) => readouts[`${name}-${row}`]?.[2]))
       .filter((point) => point.every((value) => typeof value === "number"));
     return { lesson: this.lesson, step, following, holding, revealed, sent, box, points };
@@ -134,6 +136,7 @@ export class Instructor {
   #showInvitation() {
     openDrawer("");
     /** @type {HTMLDialogElement} */ (one("#invitation")).showModal();
+    one("#invitation button").focus({ preventScroll: true });
   }
 
   #show() {
