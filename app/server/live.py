@@ -18,10 +18,13 @@ from regression_geometry.lessons.engine.conversation import Conversation
 
 _LONGEST_BACKLOG = 16
 _LARGE_MESSAGE = 32 * 1024
+_LARGE_UPLOAD = 512 * 1024
 _FULL = (1013, "This server is full. Your work is safe. Waiting for a place…")
 _TOO_FAST = (1008, "Too many requests at once. Your work is safe. Connecting again…")
 
 _heavy_replies = Background(limits.HEAVY_AT_ONCE)
+# Large files take seconds, so those who sent one queue among themselves.
+_after_uploads = Background(limits.HEAVY_AT_ONCE)
 limits.make_room_for_connections()
 
 
@@ -29,6 +32,7 @@ class LiveSocket(GuardedSocket):
     connected: ClassVar[set["LiveSocket"]] = set()
     _answering: asyncio.Task[None] | None = None
     _unanswered = False
+    _uploaded = 0
 
     def open(self, *args: str, **kwargs: str) -> None:
         if len(self.connected) >= limits.MOST_CONNECTIONS:
@@ -54,35 +58,41 @@ class LiveSocket(GuardedSocket):
             self._answering = asyncio.create_task(self._answer())
         self._unanswered = True
         self._arrived.append(message)
-        backlog = len(self._arrived) + len(self.conversation.waiting)
-        if backlog >= _LONGEST_BACKLOG or len(message) > _LARGE_MESSAGE:
+        large = len(message) > _LARGE_MESSAGE
+        self._uploaded += len(message) if large else 0
+        if large or len(self._arrived) + len(self.conversation.waiting) >= _LONGEST_BACKLOG:
             return _ended(self._answering)
         return None
 
     def on_close(self) -> None:
-        self.connected.discard(self)
-        if self._answering:
-            self._answering.cancel()
+        if self in self.connected:
+            self.connected.remove(self)
+            if self._answering is None:
+                self.conversation.close()
 
     async def _answer(self) -> None:
         conversation = self.conversation
         try:
-            while True:
+            while self in self.connected and (self._arrived or conversation.waiting):
                 while self._arrived:
                     conversation.receive(self._arrived.popleft())
-                if getattr(conversation, "is_heavy", bool)():
-                    reply = await _heavy_replies.run(conversation.reply)
+                if conversation.is_heavy():
+                    queue = _after_uploads if self._uploaded > _LARGE_UPLOAD else _heavy_replies
+                    reply = await queue.run(self._reply_if_wanted)
                 else:
                     reply = conversation.reply()
                 self._unanswered = bool(self._arrived or conversation.waiting)
                 # This gives the others their turn, and waits for a page that has stopped reading.
                 await self.write_message(reply)
-                if not (self._arrived or conversation.waiting):
-                    return
         except WebSocketClosedError:
             pass  # A page that closes mid-reply is no error.
         finally:
             self._answering = None
+            if self not in self.connected:
+                conversation.close()
+
+    def _reply_if_wanted(self) -> str:
+        return self.conversation.reply() if self in self.connected else ""
 
 
 async def _ended(task: asyncio.Task[None]) -> None:

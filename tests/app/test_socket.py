@@ -20,7 +20,7 @@ from regression_geometry.app.server import documents, limits
 from regression_geometry.lessons.engine.conversation import Conversation
 
 folder = pathlib.Path(__file__).parent
-limits.MOST_CONNECTIONS = 8
+limits.MOST_CONNECTIONS = 12
 
 def hold(name):
     (folder / f"began-{name}").touch()
@@ -133,6 +133,20 @@ def test_slow_replies_keep_their_order_take_turns_and_stall_nobody(slow):
             assert [json.loads(link.recv(60))["id"] for _ in range(2)] == [1, 2]
 
 
+def test_large_uploads_do_not_hold_up_other_slow_replies(slow):
+    (slow.folder / "end-quick").touch()
+    with ExitStack() as stack:
+        other, *links = (stack.enter_context(live(slow)) for _ in range(limits.HEAVY_AT_ONCE + 1))
+        for number, link in enumerate(links):
+            for _ in range(3):
+                ask(link, {"padding": " " * 200_000})
+            link.send(json.dumps({"slow": f"file-{number}"}))
+            wait_until((slow.folder / f"began-file-{number}").exists)
+        assert ask(other, {"slow": "quick", "id": 1})["id"] == 1
+    # Their senders have left by now, which must be no error.
+    (slow.folder / "end-file").touch()
+
+
 def test_a_page_is_built_once_for_a_class_while_drags_go_on(slow):
     with ThreadPoolExecutor(5) as browsers, live(slow) as link:
         try:
@@ -152,7 +166,7 @@ def test_a_full_server_says_so_and_a_place_that_is_left_is_free(slow):
 
     with ExitStack() as others:
         with ExitStack() as first:
-            for stack in (first, *[others] * 7):
+            for stack in (first, *[others] * 11):
                 wait_until(lambda stack=stack: admitted(stack))
             with live(slow) as link, pytest.raises(ConnectionClosed) as closed:
                 link.recv(60)

@@ -4,6 +4,7 @@
 const MOVES_IN_FLIGHT = 12;
 const SILENCE_BEFORE_WARNING = 2500;
 const SILENCE_BEFORE_RETRY = 12000;
+const SILENCE_WHILE_READING = 200000;
 // Over the engine's limit, which it answers in words, and under the socket's, which would close it.
 const LONGEST_SENT = 1024 * 1024;
 
@@ -175,15 +176,18 @@ export class Session {
   #watch() {
     this.#timers.splice(0).forEach(clearTimeout);
     if (!this.#unanswered.length) return;
+    // Only work that needs preparing has a file to read.
+    const reading = this.beforeOpening.length && ["read", "open"].includes(this.#unanswered[0].action.do);
+    const patience = Math.max(this.#patience, reading ? SILENCE_WHILE_READING : 0);
     const warn = () => {
-      this.page.status("Waiting for an answer. Your work is safe.");
+      this.page.status(`${reading ? "Reading the data" : "Waiting for an answer"}. Your work is safe.`);
       this.page.answering(false);
     };
     const retry = () => {
       // The silence may have been a long calculation, which must get to finish in the end.
-      this.#patience *= 4;
+      this.#patience = Math.min(4 * this.#patience, SILENCE_WHILE_READING);
       this.#link.stalled();
     };
-    this.#timers.push(setTimeout(warn, SILENCE_BEFORE_WARNING), setTimeout(retry, this.#patience));
+    this.#timers.push(setTimeout(warn, SILENCE_BEFORE_WARNING), setTimeout(retry, patience));
   }
 }
