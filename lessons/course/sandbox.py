@@ -38,7 +38,7 @@ class ColumnChoice(param.Selector):  # type: ignore[type-arg]
     def __init__(self, default: Any, label: str) -> None:
         super().__init__(default=default, label=label, check_on_set=True, instantiate=True)
 
-    def _validate_value(self, val: Any) -> None:
+    def _validate_value(self, value: Any, allow_None: Any = None) -> None:
         pass
 
 
@@ -69,22 +69,22 @@ class Sandbox(Lesson):
     controls: Any = ColumnChoices([], "Control for")
     indicator: Any = ColumnChoice("", "Indicators of")
     interaction: Any = ColumnChoice("", "$x$ times")
-    power = param.Selector(default=1, objects=POWERS, label="Powers of $x$")
+    power: Any = param.Selector(default=1, objects=POWERS, label="Powers of $x$")
     log_x = param.Boolean(False, label="Log of $x$")
     log_y = param.Boolean(False, label="Log of $y$")
     intercept = param.Boolean(True, label="Intercept")
-    estimator = param.Selector(default="ols", objects=ESTIMATORS, label="Estimator")
+    estimator: Any = param.Selector(default="ols", objects=ESTIMATORS, label="Estimator")
     weights: Any = ColumnChoice("", "Weights from")
-    weighting = param.Selector(default=1, objects=WEIGHTINGS, label="Each weight is")
+    weighting: Any = param.Selector(default=1, objects=WEIGHTINGS, label="Each weight is")
     shrinkage = param.Number(0.3, bounds=(0, 0.99), label="Ridge or lasso shrinkage")
     instrument: Any = ColumnChoice("", "Instrument, $z$")
     adjusted = param.Boolean(True, label="Added-variable plot")
     adding = param.Boolean(False, label="Tap the chart to add points")
 
     views = {
-        "data": Plot(subtitle="{plot-kind}", caption="{drawn}"),
+        "data": Plot(subtitle="{plot-kind}", caption="{drawn}", named_ticks="xy"),
         "vector": Stage(subtitle="exact; columns show direction only", caption="{slice}"),
-        "residuals": Plot("Residuals", "against the fit", "fitted", "residual"),
+        "residuals": Plot("Residuals", "against the fit", "fitted", "residual", named_ticks="xy"),
         "quantiles": Plot("Normal Q-Q", "", "normal quantile", "std. residual"),
         "influence": Plot("Influence", "with Cook's contours", "leverage", "std. residual"),
         "tables": Card("Tables", ["{coefficients}", "{anova}"], "tests need assumptions"),
@@ -215,6 +215,8 @@ class Sandbox(Lesson):
 
     def moved(self, edits: list[Edit], row: int, x: float | None, y: float) -> Changes:
         """A point goes to (x, y) in the model's units."""
+        if self.design.n <= plots.MOST_HANDLES:
+            self._picked = row
         return {"edits": with_cells(edits, int(self.design.rows[row]), self._cells(x, y))}
 
     def added(self, like: int, x: float, y: float) -> Changes:

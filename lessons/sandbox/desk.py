@@ -98,7 +98,7 @@ def _opened(lesson: Sandbox, source: str, name: str, choices: dict[str, str]) ->
     if source == lesson.source and choices != lesson.choices:
         # An answer that leaves the rows as they are keeps the edits; and the model, if it can.
         same_rows = table.lines.tolist() == lesson.source_table.lines.tolist()
-        kept = lesson.values() | state | ({} if same_rows else {"edits": []})
+        kept: dict[str, Any] = lesson.values() | state | ({} if same_rows else {"edits": []})
         try:
             return Engine(Sandbox, work | {"states": {FREE_PLAY: kept}})
         except Refusal:

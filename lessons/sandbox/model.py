@@ -40,9 +40,10 @@ class Model:
             case "lasso":
                 return self._lasso_path.at(self.penalty)
             case "iv" if design.instrument is not None:
+                exogenous = [j for j in range(X.shape[1]) if j != design.first]
                 Z = X.copy()
                 Z[:, design.first] = design.instrument.values
-                return g.two_stage_least_squares(X, y, Z, np.delete(X, design.first, axis=1))
+                return g.two_stage_least_squares(X, y, Z, exogenous)
         return self.ols
 
     @cached_property
@@ -75,7 +76,7 @@ class Axes:
             up = g.residualise(np.random.default_rng(0).normal(size=design.n), columns.T)
         if up.any():
             self.basis[2] = up / g.length(up)
-        self.real: list[bool] = self.basis.any(axis=1).tolist()
+        self.real = [bool(axis.any()) for axis in self.basis]
 
     def at(self, vector: Array) -> Array:
         coordinates: Array = self.basis @ (vector * self.roots)

@@ -15,8 +15,8 @@ from regression_geometry.lessons.formula import Tone
 from regression_geometry.lessons.handles import Changes, Handle, step_for
 from regression_geometry.lessons.kit.scatter import Scatter, box_around
 from regression_geometry.lessons.numbers import format_number
-from regression_geometry.lessons.sandbox.design import Term
 from regression_geometry.lessons.sandbox.sheet import Rows
+from regression_geometry.lessons.sandbox.ticks import ticks_for
 from regression_geometry.lessons.views import Box, Drawing
 
 if TYPE_CHECKING:
@@ -49,13 +49,15 @@ def shortened(name: str, longest: int = 30) -> str:
 def data_plot(lesson: "Sandbox") -> Drawing:
     design, model = lesson.design, lesson.model
     x, y, fit = design.x, design.y, model.shown
-    labels = _axis_name(lesson, design.predictor, "x"), _axis_name(lesson, design.response, "y")
+    labels = shortened(design.predictor.name), shortened(design.response.name)
+    plain = {"x": not lesson.log_x, "y": not lesson.log_y}
+    dates = "".join(axis for axis in "xy" if plain[axis] and design.variables[axis].kind == "date")
     follows = None
     if lesson.is_adjusted:
         others = np.delete(design.X, design.first, axis=1)
         rest = g.fit(others, y, design.weights)
         x, y = g.residualise(x, others, design.weights), rest.residuals
-        labels = f"{labels[0]}, adjusted", f"{labels[1]}, adjusted"
+        labels, dates = (f"{labels[0]} (adj.)", f"{labels[1]} (adj.)"), ""
         follows = 1 - rest.leverage
     plot = Scatter(lesson, x, y)
     rows, feet = lesson.drawn_rows, y - fit.residuals
@@ -81,6 +83,9 @@ def data_plot(lesson: "Sandbox") -> Drawing:
     points = np.array([x[handled], y[handled]]).T
     plot.marks.append(marks.dots(points, "ink", 10, rows=handled))
     handles = [_handle(lesson, row, x, y, plot.box, follows) for row in handled]
+    picked = lesson.picked
+    name = marks.label((x[picked], y[picked]), str(picked + 1), "ink", "above", optional=True)
+    plot.marks.append(name)
     drawing = plot.drawing()
 
     def tap(at: Sequence[float], scale: Sequence[float]) -> Changes:
@@ -94,7 +99,8 @@ def data_plot(lesson: "Sandbox") -> Drawing:
         f"{format_number(fit.coefficients[design.first])}, and the residual sum of squares is "
         f"{format_number(fit.rss)}."
     )
-    return Drawing(drawing.marks, handles, words, plot.box, labels, tap=tap)
+    ticks = ticks_for(plot.box, lesson.shows("residuals"), dates)
+    return Drawing(drawing.marks, handles, words, plot.box, labels, ticks, tap)
 
 
 def residual_plot(lesson: "Sandbox") -> Drawing:
@@ -103,7 +109,9 @@ def residual_plot(lesson: "Sandbox") -> Drawing:
     box = lesson.steady("box:residuals", lambda: box_around(fit.fitted, [-reach, reach]))
     level = marks.line([(box.left, 0), (box.right, 0)], "fit", 2)
     words = f"Residuals against fitted values. The largest in size is {format_number(reach)}."
-    return _diagnostic(lesson, fit.fitted, fit.residuals, box, [level], words)
+    drawing = _diagnostic(lesson, fit.fitted, fit.residuals, box, [level], words)
+    drawing.ticks = ticks_for(box, crowded=True)
+    return drawing
 
 
 def quantile_plot(lesson: "Sandbox") -> Drawing:
@@ -204,7 +212,7 @@ def _handle(
     lesson: "Sandbox", row: int, x: Array, y: Array, box: Box, follows: Array | None
 ) -> Handle:
     """In an added-variable plot a point moves only up and down, by `follows` of its change in y."""
-    at = float(x[row]), float(y[row])
+    at = [float(x[row]), float(y[row])]
     edit = partial(lesson.moved, lesson.edits, row)
     start = float(lesson.design.y[row])
     share = 1.0 if follows is None else float(follows[row])
@@ -224,12 +232,7 @@ def _handle(
         move=move,
         origin=(at[0] if upright else 0.0, 0.0),
         steps=[step_for(box.right - box.left), step_for(box.top - box.bottom)][free],
-        limits=[box[:2], box[2:]][free],  # type: ignore[arg-type]
+        limits=[box[:2], box[2:]][free],
         row=row,
         remove=partial(lesson.removed, row),
     )
-
-
-def _axis_name(lesson: "Sandbox", term: Term, variable: str) -> str:
-    is_date = lesson.design.variables[variable].kind == "date"
-    return shortened(term.name) + (" (days since 1970)" if is_date else "")

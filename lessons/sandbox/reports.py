@@ -59,7 +59,10 @@ def table_readouts(lesson: "Sandbox") -> dict[str, Readout]:
         entry = next(entry for entry in bundled_tables() if entry.slug == lesson.source)
         about = f"{entry.shows} Source: {entry.credit} Licence: {entry.licence}."
     used = f"{design.n:,} row{'s' * (design.n != 1)} used"
-    notes = (*table.notes, *selection.notes)
+    offered = [offer.text for offer in table.offers]
+    notes = [note for note in (*table.notes, *selection.notes) if note not in offered]
+    if design.variables["x"].kind == "date":
+        notes.append("Dates count in days from 1 January 1970, so the slope is per day.")
     return {
         "title": lesson.title,
         "used": used
@@ -125,6 +128,8 @@ def notice(lesson: "Sandbox") -> str:
         return "This estimator did not settle on these data, so its fit is only approximate."
     if isinstance(fit, g.TiedFit) and lesson.held_view is None and not fit.unique:
         return "Several fits are equally good by this rule. One of them is shown."
+    if lesson.source_table.offers and "totals" not in lesson.choices:
+        return "The table seems to end in a row of totals. Press More to decide whether it counts."
     if lesson.weights and design.weights is None:
         return "Only least squares uses the weights."
     if ols.leverage.max() == 1:

@@ -74,6 +74,8 @@ class Shelf:
     def table(self, source: str, choices: Choices) -> Table | None:
         key = (source, repr(sorted(choices.items())))
         if key not in self._tables and source in self._files:
+            # The first is the one in use. Any other was tried and not taken up.
+            self._tables = dict(list(self._tables.items())[:1])
             table = _with_two_numeric(read_apart(self._files[source], choices))
             self._make_room(_size_of(table))
             self._tables[key] = table

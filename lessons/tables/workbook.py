@@ -21,6 +21,7 @@ from regression_geometry.lessons.tables.limits import (
 from regression_geometry.lessons.tables.table import find_name, number_text
 from regression_geometry.lessons.tables.wording import listed, quoted
 
+_MOST_ROWS_AROUND_A_TABLE = 1000
 _LOOKS_GROUPED = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 # openpyxl warns of styles and extensions that it would lose on saving, and nothing is saved.
 warnings.filterwarnings("ignore", module=r"openpyxl\.")
@@ -41,6 +42,7 @@ def read_workbook(data: bytes, choices: Choices) -> Grid:
             io.BytesIO(data), read_only=True, data_only=True, keep_links=False
         )
         sheet = _choose_sheet(book.worksheets, choices.get("sheet"))
+        check_shape(_fewest_rows(data, sheet) - _MOST_ROWS_AROUND_A_TABLE, 1)
         notes = [f"Read the sheet {quoted(_title(sheet))}."] if len(book.worksheets) > 1 else []
         if _shows_percentages(sheet):
             notes.append("Percentages are read as the workbook stores them: 12% is 0.12.")
@@ -59,6 +61,16 @@ def _damage_reported() -> Iterator[None]:
             "This file is damaged, or is an archive other than an xlsx workbook. "
             "Open it in a spreadsheet, and save it as xlsx or CSV."
         ) from error
+
+
+def _fewest_rows(data: bytes, sheet: Any) -> int:
+    """The rows that plainly end in a value. Counting them is far quicker than reading them."""
+    count = 0
+    with zipfile.ZipFile(io.BytesIO(data)).open(sheet._worksheet_path) as part:
+        while xml := part.read(1 << 22):
+            count += xml.count(b"</v></c></row>") - xml.count(b"<v></v></c></row>")
+            count += xml.count(b"</t></is></c></row>") - xml.count(b"<t></t></is></c></row>")
+    return count
 
 
 def _title(sheet: Any) -> str:
