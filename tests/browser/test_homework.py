@@ -39,7 +39,13 @@ def hand_in(page, folder):
     return path
 
 
-@pytest.mark.parametrize("exported", [False, True], ids=["served", "exported"])
+@pytest.mark.parametrize(
+    "exported",
+    [
+        pytest.param(False, id="served"),
+        pytest.param(True, id="exported", marks=pytest.mark.xdist_group("export")),
+    ],
+)
 def test_from_assignment_link_to_gradebook(new_student, tmp_path, exported):
     with site(exported) as url:
         maker = new_student(url=url).page

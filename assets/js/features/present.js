@@ -7,9 +7,8 @@ import { readPart, writeParts } from "../work/fragment.js";
 
 // Kept per tab and out of the address, so that a link shared from the projector opens as usual.
 const KEY = "regression-geometry:present";
-const LARGEST_TYPE = 26;
+const FITTED = ":is(.lines, .caption, h2)";
 const SMALLEST_TYPE = 13;
-const MOST_CONTROLS_IN_A_ROW = 4;
 /** @type {Record<string, number>} */
 const PAGE_KEYS = { PageDown: 1, PageUp: -1 };
 /** @type {Record<string, number>} */
@@ -22,9 +21,13 @@ const currentStep = () => one("article[data-step]:not([hidden])");
 /** @param {import("../lesson.js").Page} page */
 export function start({ session, display, ready }) {
   const arrange = () => {
-    const asks = currentStep().querySelector(".predict, .task");
-    const crowded = session.frame.layout.controls.length > MOST_CONTROLS_IN_A_ROW;
-    root.toggleAttribute("data-banner", !asks && !crowded && !root.hasAttribute("data-with-text"));
+    const wide = !currentStep().querySelector(".predict, .task") && session.frame.layout.views.length > 1;
+    const words = one(".words");
+    root.toggleAttribute("data-banner", presenting() && wide && !root.hasAttribute("data-with-text"));
+    // Controls that need more than one row get the column back.
+    if (words.scrollHeight > words.clientHeight || words.scrollWidth > words.clientWidth) {
+      root.toggleAttribute("data-banner", false);
+    }
     fitReadouts();
   };
 
@@ -62,17 +65,17 @@ export function start({ session, display, ready }) {
   // A handle that kept the focus after a drag would take the clicker's next arrow for itself.
   addEventListener("click", letGoOfFocus, true);
   addEventListener("pointerup", letGoOfFocus, true);
-  addEventListener("resize", fitReadouts);
-  session.listeners.push(({ whole, patch }) => {
+  addEventListener("resize", arrange);
+  session.listeners.push(({ whole, patch, work }) => {
     if (!presenting()) return;
     if (whole || patch?.step) arrange();
-    else if (!all("[data-held]").length) shrinkReadouts();
+    else if (work) shrinkReadouts();
   });
 
   const asked = readPart("present") !== null;
   if (asked) writeParts({ present: null });
   if (asked || (remembered() && readPart("embed") === null)) present(true);
-  ready.then(fitReadouts);
+  ready.then(arrange);
 }
 
 /** @param {KeyboardEvent} event @param {Record<string, () => void>} keys */
@@ -108,21 +111,24 @@ function reveal() {
   dispatchEvent(new CustomEvent("reveal", { detail: { step: step.dataset.step } }));
 }
 
-/** Each card's type, as large as its panel allows. */
+/** Cards, captions and headings in the style sheet's large type, or as near to it as fits. */
 function fitReadouts() {
-  for (const lines of all(".lines")) lines.style.fontSize = presenting() ? `${LARGEST_TYPE}px` : "";
+  for (const words of all(FITTED)) words.style.fontSize = "";
   if (presenting()) shrinkReadouts();
 }
 
-/** Only ever smaller within a step, and never under a held handle, so that the type does not pulse. */
+/** Only ever smaller within a step, so that the type does not pulse. */
 function shrinkReadouts() {
-  for (const lines of all(".panel:not([hidden]) .lines")) {
-    const spills = () => lines.scrollWidth > lines.clientWidth || lines.scrollHeight > lines.clientHeight;
-    let size = parseFloat(lines.style.fontSize);
+  for (const words of all(`.panel:not([hidden]) ${FITTED}`)) {
+    const isCard = words.matches(".lines");
+    const spills = () =>
+      words.scrollWidth > words.clientWidth || (isCard && words.scrollHeight > words.clientHeight);
     if (!spills()) continue;
-    while (size > SMALLEST_TYPE && spills()) lines.style.fontSize = `${--size}px`;
+    let size = parseFloat(getComputedStyle(words).fontSize);
+    while (size > SMALLEST_TYPE && spills()) words.style.fontSize = `${--size}px`;
     // Numbers grow longer during a drag.
-    lines.style.fontSize = `${Math.max(SMALLEST_TYPE, size - 2)}px`;
+    if (words.querySelector("[data-readout]"))
+      words.style.fontSize = `${Math.max(SMALLEST_TYPE, size - 1)}px`;
   }
 }
 
