@@ -230,9 +230,14 @@ class StableComputation(Lesson):
         drawing.axis_labels = (f"x − {power_of_ten(self.k)}" if moved else "x", "y")
         return drawing
 
+    def _shifts_drawn(self) -> list[float]:
+        """Where the task is to find k, the curves stop at it, so as not to give the answer."""
+        last = self.k if self.step.task and self.may_edit("k") else LAST
+        return [10.0**k for k in range(last + 1)]
+
     def draw_errors(self) -> Drawing:
         plot = PowersOfTen(LAST, self.k, floor=-17)
-        inverse, qr = zip(*(self.errors(10.0**k) for k in range(LAST + 1)), strict=True)
+        inverse, qr = zip(*map(self.errors, self._shifts_drawn()), strict=True)
         plot.curve(inverse, "candidate", "inverse", "above")
         plot.curve(qr, "fit", "QR", "below")
         plot.chooser("k", "The shift's power of ten, k")
@@ -241,7 +246,7 @@ class StableComputation(Lesson):
 
     def draw_sizes(self) -> Drawing:
         plot = PowersOfTen(LAST, self.k, floor=-21)
-        ratios = [1 / kappa(10.0**k, self.centred) for k in range(LAST + 1)]
+        ratios = [1 / kappa(shift, self.centred) for shift in self._shifts_drawn()]
         plot.curve(ratios, "column", "σ₂/σ₁", "above")
         plot.chooser("k", "The shift's power of ten, k")
         plot.threshold("tolerance", self.tolerance, TOLERANCES)
@@ -333,7 +338,7 @@ class StableComputation(Lesson):
         sizes = map(format_number, self.parts.singular_values.tolist())
         words = "An ellipse with half-axes {} and {}.".format(*sizes)
         found = self._circle_through(self.r, "σ", "$Xb$")
-        return Drawing(found, description=words, box=Box(-7, 7, -4.5, 4.5))
+        return Drawing(found, description=words, box=Box(-6.2, 6.2, -4, 4))
 
     def readouts(self) -> Mapping[str, Readout]:
         condition = kappa(self.shift, self.centred)

@@ -25,7 +25,7 @@ class PowersOfTen:
         self.handles: list[Handle] = []
 
     def curve(self, values: Sequence[float], tone: Tone, name: str, side: marks.Side) -> None:
-        """A NaN is a breakdown, and is marked at the top."""
+        """The values may stop at the current one. A NaN is a breakdown, marked at the top."""
         heights = [min(math.log10(max(v, 10.0**self.floor)), 1) if v == v else v for v in values]
         spots = [(k, height if height == height else 1.5) for k, height in enumerate(heights)]
         self.marks.append(marks.line(list(enumerate(heights)), tone, 2.5))
@@ -33,7 +33,7 @@ class PowersOfTen:
             marks.label(spots[k], "×", tone, "on") for k, v in enumerate(values) if v != v
         ]
         self.marks.append(marks.dots([spots[self.current]], tone, 11))
-        self.marks.append(marks.label(spots[self.last // 2], name, tone, side))
+        self.marks.append(marks.label(spots[min(self.last // 2, len(spots) - 1)], name, tone, side))
 
     def chooser(self, parameter: str, label: str) -> None:
         """A handle under the curves for the whole number, named after its parameter."""

@@ -62,3 +62,12 @@ def test_y_snaps_into_the_plane():
     page = Driver(SLUG, "qr")
     page.drag("lift", 0.05)
     assert "e = 0" in page.frame["notice"]
+
+
+def test_the_inverse_loses_about_twice_as_many_digits_as_qr():
+    """Over many responses, since any one rounding can be lucky."""
+    responses = np.random.default_rng(0).uniform(0, 7, (21, 3)).tolist()
+    errors = [Driver("stable-computation", "play", k=6, y=y).lesson.errors() for y in responses]
+    inverse, qr = 16 + np.log10(np.median(errors, axis=0))
+    assert inverse == pytest.approx(12, abs=1.5)
+    assert qr == pytest.approx(6, abs=1.5)
