@@ -40,6 +40,8 @@ SPREAD_OUT = X.repeat(10) + np.tile(np.linspace(-0.4, 0.4, 10), 3)
 SD_LIMITS, T_LIMITS = (0.2, 4.0), (-0.35, 0.15)
 NOISE_BOX = Box(-2.5, 4.5, -3.5, 11.5)
 RIVALS = ("triangle", "histogram")
+SHOWN = 23
+"""The sample that is plotted: a plain one, whose residuals show no chance bend or runs."""
 FLAWS = ("skewed", "correlated", "curved", "tied")
 
 
@@ -236,8 +238,8 @@ class GaussMarkov(Lesson):
             *bars,
         ]
         if self.shows("thirty"):
-            first = DESIGNS[10] @ self.samples.coefficients[0] + self.samples.residuals[0]
-            found.append(marks.cloud(np.array([SPREAD_OUT, first]).T, "ink", 5, 0.6))
+            y = DESIGNS[10] @ self.samples.coefficients[SHOWN] + self.samples.residuals[SHOWN]
+            found.append(marks.cloud(np.array([SPREAD_OUT, y]).T, "ink", 5, 0.6))
         words = f"The truth, and 25 fitted lines. The errors have SDs {_listed(self.sds)}."
         return Drawing(found, handles, words, box=NOISE_BOX)
 
@@ -248,12 +250,18 @@ class GaussMarkov(Lesson):
         reach = 2.2 * np.hypot.reduce(RAW.at(np.diag(self.sds)), axis=0)
         space.aim(truth, [one, x, *(truth + np.diag(reach)), *(truth - np.diag(reach))])
         space.floor(one, x, name="the plane of every possible fit")
+        # The named sample is high and at the cloud's far end, where its labels have room.
+        outwards = truth / length(truth) + 0.6 * UP
+        y = responses[self.steady("named", lambda: np.argmax(responses @ outwards))]
+        fit = y * (1, 1, 0)
         space.marks += [
             marks.cloud(responses * (1, 1, 0), "fit", 4, 0.6),
             marks.cloud(responses, "ink", 3, 0.45),
-            marks.segments(responses[:8] * (1, 1, 0), responses[:8], "residual", 2),
-            marks.label(truth + reach[2] * UP, "samples of y", "ink", "above"),
-            marks.label(truth + reach * (0.9, 0.7, 0), "fits", "fit"),
+            marks.line([fit, y], "residual", 2.5),
+            marks.dots([y], "ink", 9),
+            marks.dots([fit], "fit", 9),
+            marks.label(y, "one y", "ink"),
+            marks.label(fit, "its fit", "fit"),
         ]
         space.arrow(one, "𝟏", "column", 3)
         space.arrow(x, "x", "column", 3)
@@ -306,7 +314,7 @@ class GaussMarkov(Lesson):
         return space.drawing("Your rule has length {}, and the OLS rule {}.".format(*sizes))
 
     def draw_residuals(self) -> Drawing:
-        residuals = self.samples.residuals[0]
+        residuals = self.samples.residuals[SHOWN]
         top = self.steady("residuals", lambda: max(4, 2 * np.ceil(0.6 * abs(residuals).max())))
         points = np.array([SPREAD_OUT, residuals]).T
         found = [
@@ -375,7 +383,8 @@ class GaussMarkov(Lesson):
 
 
 def _bend(x: Array) -> Array:
-    return x * (x - 1) / 2 - 1
+    """Perpendicular to both columns, so the straight line nearest the truth keeps slope 1."""
+    return (x - 1) ** 2 / 2 - 4 / 3
 
 
 def _listed(values: Array) -> str:

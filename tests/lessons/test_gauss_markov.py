@@ -43,3 +43,11 @@ def test_errors_tied_to_x_shift_the_slope_and_leave_no_trace():
 def test_correlation_spoils_both_intervals():
     shown = Driver("gauss-markov", "broken", correlated=True).readouts
     assert max(shown["coverage"], shown["hc3-coverage"]) < 80
+
+
+def test_a_bend_shows_in_the_residuals_and_leaves_the_slope():
+    page = Driver("gauss-markov", "broken")
+    before = page.lesson.samples.residuals
+    page.set("curved", True)
+    assert page.readouts["mean"] == pytest.approx(1)
+    assert np.allclose(page.lesson.samples.residuals - before, np.repeat([2, -4, 2], 10) / 3)

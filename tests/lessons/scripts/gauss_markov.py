@@ -22,7 +22,7 @@ def check_identities(page):
     covariance = np.outer(sds, sds) * (0.7 * lesson.correlated) ** lags
     ols = (x - x.mean()) / ((x - x.mean()) ** 2).sum()
     assert shown["variance"] == pytest.approx(ols @ covariance @ ols)
-    assert shown["mean"] == pytest.approx(1 + lesson.curved / 2 + lesson.tied / 2)
+    assert shown["mean"] == pytest.approx(1 + lesson.tied / 2)
     for name in ("mean", "variance"):
         assert abs(shown[f"simulated-{name}"] - shown[name]) < 4 * shown[f"simulated-{name}-error"]
     if "x-dot-e" in shown:
