@@ -26,7 +26,7 @@ from regression_geometry.lessons.views import Box, Card, Drawing, Plot
 
 Curves = Mapping[str, tuple[Tone, Array]]
 
-USUAL_PENALTIES = (0, 40)
+USUAL_PENALTIES, OPENING_PENALTY = (0, 40), 4
 FLAT, SOLID = ("bowl", "paths"), ("vector", "bowl")
 SETTINGS = ("penalty", "method")
 _TURN = np.linspace(0, 2 * np.pi, 73)
@@ -58,9 +58,13 @@ def _share_curves(path: RidgePath | LassoPath, penalties: tuple[float, ...]) -> 
     return np.array([_shares(path, penalty) for penalty in penalties])
 
 
-def _tuning(key: str, views: Sequence[str], card: str, method: str, task: Task) -> Step:
-    start = {"method": method, "penalty": 0}
-    return Step(key, views, (card,), ("penalty",), edits=("penalty",), start=start, task=task)
+def _tuning(
+    key: str, views: Sequence[str], method: str, task: Task | None, penalty: float = 0
+) -> Step:
+    """Only λ moves, and the paths stop at it, so that they give no prediction away."""
+    start, only = {"method": method, "penalty": penalty}, ("penalty",)
+    cards = ("trace", "slopes") if "shares" in views else ("slopes",)
+    return Step(key, views, cards, only, ("so-far",), edits=only, start=start, task=task)
 
 
 class Penalties(Lesson):
@@ -71,7 +75,11 @@ class Penalties(Lesson):
     x2 = Vector(TWO_PREDICTORS["x2"])
     y = Vector(TWO_PREDICTORS["y"])
     penalty = param.Number(
-        4, bounds=(0, LARGEST), softbounds=USUAL_PENALTIES, step=0.1, label="Penalty, $λ$"
+        OPENING_PENALTY,
+        bounds=(0, LARGEST),
+        softbounds=USUAL_PENALTIES,
+        step=0.1,
+        label="Penalty, $λ$",
     )
     method: param.Selector[str] = param.Selector(
         objects={"Ridge": "ridge", "Lasso": "lasso"}, label="Method"
@@ -79,7 +87,7 @@ class Penalties(Lesson):
 
     views = {
         "bowl": Plot("Coefficient space", "a point per candidate fit", "b₁", "b₂", equal=True),
-        "paths": Plot("Paths", "each slope, at every penalty", "penalty, λ", "slope"),
+        "paths": Plot("Paths", "each slope, as the penalty grows", "penalty, λ", "slope"),
         "shares": Plot("Eigenvalues", "the share that ridge keeps", "penalty, λ", "share"),
         "vector": PAIR_STAGE,
     }
@@ -118,18 +126,16 @@ class Penalties(Lesson):
     }
     steps = (
         Step("play", FLAT, ("slopes",), SETTINGS),
-        Step("ridge", FLAT, ("slopes",), ("penalty",), edits=("penalty",), start={"penalty": 2}),
+        _tuning("ridge", FLAT, "ridge", None, penalty=2),
         _tuning(
             "through",
             FLAT,
-            "slopes",
             "ridge",
             Task(lambda lesson: abs(lesson.b[0]) <= 0.01 and lesson.b[1] >= 0.5, {"penalty": 15}),
         ),
         _tuning(
             "corner",
             FLAT,
-            "slopes",
             "lasso",
             Task(lambda lesson: lesson.b[0] == 0 and lesson.penalty <= 5.3, {"penalty": 5}),
         ),
@@ -146,7 +152,6 @@ class Penalties(Lesson):
         _tuning(
             "trace",
             ("bowl", "shares"),
-            "trace",
             "ridge",
             Task(lambda lesson: abs(lesson.shares.sum() - 1) <= 0.02, {"penalty": 8.66}),
         ),
@@ -186,16 +191,18 @@ class Penalties(Lesson):
     def shares(self) -> Array:
         return _shares(self.solved[1], self.penalty)
 
-    def _penalties(self, top: float) -> Array:
-        path = self.solved[1]
+    def _penalties(self) -> Array:
+        path, top = self.solved[1], self.penalty if self.shows("so-far") else self._top_penalty()
         if isinstance(path, RidgePath):
             return top * _BEND
         return np.array([*path.knots[path.knots < top][::-1], top])
 
     @cached_property
     def trail(self) -> Array:
-        """The slopes all the way from least squares to zero."""
+        """The slopes from least squares to zero, or only as far as λ has come."""
         path = self.solved[1]
+        if self.shows("so-far"):
+            return path.coefficients(self._penalties())[:, 1:]
         if isinstance(path, LassoPath):
             return path.knot_coefficients[:, 1:]
         usual = length(geometry.centred(self.x1)) ** 2 + length(geometry.centred(self.x2)) ** 2
@@ -208,10 +215,11 @@ class Penalties(Lesson):
         size = max(float(np.abs(best).sum()), 1e-6) if widest else 1.0
         # The handle stands on the side away from the fit, so that it never hides it.
         side = -1.0 if best[0] > 0 else 1.0
-        seen = np.array([best - 0.35 * size, best + 0.35 * size, (1.1 * side * widest, 0)])
-        if ols.rank < 3:
-            seen = np.vstack([seen, (0, 1.1 * widest), (0, -0.7 * widest)])
-        low, high = np.minimum(seen.min(0), -0.3 * size), np.maximum(seen.max(0), 0.3 * size)
+        seen = np.array([best - 0.28 * size, best + 0.28 * size, (1.1 * side * widest, 0)])
+        # Room for the whole budget. Zooming in after it would hide that it shrinks.
+        opening = path.at((self.step.start or {}).get("penalty", OPENING_PENALTY))
+        rim = max(1.06 * fit.radius, 1.06 * opening.radius, 0.3 * size)
+        low, high = np.minimum(seen.min(0), -rim), np.maximum(seen.max(0), rim)
         box = Box(low[0], high[0], low[1], high[1])
         bowl = Bowl(self, ols, box, (1, 2))
         gains = ols.model_ss * np.array([0.04, 0.25, 0.6])
@@ -251,15 +259,18 @@ class Penalties(Lesson):
         )
 
     def draw_paths(self) -> Drawing:
-        penalties = self._penalties(self._top_penalty())
+        penalties = self._penalties()
         slopes = self.solved[1].coefficients(penalties)[:, 1:]
         curves: Curves = {"$b₁$": ("column", slopes[:, 0]), "$b₂$": ("other", slopes[:, 1])}
-        words = "The path of each slope, from least squares at no penalty towards zero."
+        words = "The path of each slope, from least squares at no penalty onwards."
         return self._against_penalty(penalties, curves, self.b, words)
 
     def draw_shares(self) -> Drawing:
-        penalties = self._penalties(self._top_penalty())
+        penalties = self._top_penalty() * _BEND
         shares = _share_curves(self.solved[1], tuple(penalties.tolist()))
+        passed = penalties < self.penalty
+        penalties = np.append(penalties[passed], self.penalty)
+        shares = np.vstack([shares[passed], self.shares])
         curves: Curves = {
             "trace": ("accent", shares.sum(axis=1)),
             "shared": ("column", shares[:, 0]),
@@ -275,23 +286,25 @@ class Penalties(Lesson):
 
     def _against_penalty(self, penalties: Array, curves: Curves, now: Array, words: str) -> Drawing:
         """Named curves, with a handle for λ and dots at the heights `now`."""
-        top, path = float(penalties[-1]), self.solved[1]
+        top, path = self._top_penalty(), self.solved[1]
         heights = np.array([curve for _, curve in curves.values()])
         low, high = min(0.0, heights.min()), max(0.0, heights.max())
         room = 0.12 * (high - low) or 1.0
         box = self.steady(
-            "box:penalty", lambda: Box(-0.05 * top, 1.05 * top, low - 2 * room, high + room)
+            "box:penalty", lambda: Box(-0.05 * top, 1.05 * top, low - 3 * room, high + room)
         )
         rail = box.bottom + 0.08 * (box.top - box.bottom)
-        found = [
-            marks.line([(0, 0), (top, 0)], "muted", 1),
-            marks.line([(self.penalty, rail), (self.penalty, box.top)], "ink", 1, dashed=True),
-        ]
+        found = [marks.line([(self.penalty, rail), (self.penalty, box.top)], "ink", 1, dashed=True)]
+        if self.shows("paths"):
+            found.append(marks.line([(0, 0), (top, 0)], "muted", 1))
         for (name, (tone, curve)), height in zip(curves.items(), now.tolist(), strict=True):
-            spot = (0.08 * top, np.interp(0.08 * top, penalties, curve))
+            across = self.penalty if self.shows("so-far") else 0.08 * top
+            spot = (across, np.interp(across, penalties, curve))
             found.append(marks.line(np.array([penalties, curve]).T, tone))
             found.append(marks.dots([(self.penalty, height)], tone, 10))
-            found.append(marks.label(spot, name, tone, "above"))
+            found.append(
+                marks.label(spot, name, tone, "right" if self.shows("so-far") else "above")
+            )
         found.append(marks.label((self.penalty, rail), "$λ$", "ink"))
         handle = Handle(
             "penalty",

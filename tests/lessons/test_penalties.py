@@ -68,3 +68,16 @@ def test_a_response_with_nothing_to_fit_has_no_budget(method):
     page.drag("slide", 0.02, 0.02)
     assert slopes(page) == [0, 0]
     assert "budget" not in page.free_handles()
+
+
+@pytest.mark.parametrize("step", ["play", "ridge", "through", "corner", "fee", "twins"])
+@pytest.mark.parametrize("penalty", [0, 4, 20])
+def test_the_whole_budget_is_in_view(step, penalty):
+    page = Driver("penalties", step, penalty=penalty)
+    left, right, bottom, top = page.lesson.draw_bowl().box
+    assert min(-left, right, -bottom, top) > page.readouts["radius"]
+
+
+def test_a_task_shows_no_more_of_the_path_than_the_student_has_found():
+    assert Driver("penalties", "corner", penalty=3).lesson.trail[-1] == pytest.approx([-0.4, 2.4])
+    assert Driver("penalties", "through", penalty=10).lesson.trail[:, 0].max() < 0
