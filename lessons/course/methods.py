@@ -57,7 +57,7 @@ METHODS = {
     ),
     "huber": Method(
         "Huber",
-        "Σe², then Σ|e|",
+        "e² if small, |e| if large",
         "xᵀclip(e)",
         lambda m, y: geometry.huber(m.X, y, m.delta),
         lambda m, f: m.x @ np.clip(f.residuals, -m.delta, m.delta),
@@ -130,6 +130,7 @@ class Methods(Lesson):
         plot = Scatter(self, self.x, self.y, Box(-0.7, 9.5, -1, 17))
         left, right, _, _ = plot.box
         ends = np.array([left, right - 0.15 * (right - left)])
+        names = []
         for key in sorted(METHODS, key=self.chosen.__eq__):
             intercept, slope = self.fits[key].coefficients.tolist()
             if slope != slope:
@@ -138,9 +139,11 @@ class Methods(Lesson):
             width = 4 if key == self.chosen else 1.5
             plot.marks.append(marks.line(line, tone, width, dashed=dashed))
             name = marks.label(line[1], METHODS[key].name, tone, optional=key != self.chosen)
-            plot.marks.insert(0 if key == self.chosen else len(plot.marks), name)
+            names.append((key == self.chosen, line[1, 1], name))
             if key == self.chosen:
                 plot.gaps(self.fits[key].fitted, feet=tone)
+        # From the top down, so that names which step aside keep the order of their lines.
+        plot.marks += [name for *_, name in sorted(names, key=lambda n: n[:2], reverse=True)]
         plot.points()
         slopes = (
             f"{METHODS[k].name} {format_number(f.coefficients[1])}" for k, f in self.fits.items()
@@ -210,9 +213,9 @@ class Methods(Lesson):
 
 _LOOKS: dict[str, tuple[Tone, bool]] = {
     "ols": ("fit", False),
-    "wls": ("candidate", False),
+    "wls": ("fit", True),
     "huber": ("accent", False),
-    "l1": ("accent", True),
+    "l1": ("candidate", True),
     "ridge": ("muted", False),
     "lasso": ("muted", True),
     "iv": ("other", False),

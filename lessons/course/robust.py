@@ -70,7 +70,7 @@ class Robust(Lesson):
         "worst": Card(
             "The pull of point {worst}",
             _three("pull"),
-            "the largest L1 miss",
+            "furthest from the L1 line",
         ),
         "bills": Card(
             "Three total losses",
@@ -84,7 +84,7 @@ class Robust(Lesson):
         "lean": Card(
             "The {method} residuals",
             ["$𝟏ᵀe = {ones-dot-e}\u2003xᵀe = {x-dot-e}$"],
-            "zero is upright",
+            "both 0 at a right angle",
         ),
         "reach": Card(
             "The octahedron",

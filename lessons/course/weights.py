@@ -32,7 +32,8 @@ BOTH, WEIGHTS = ("data", "vector"), ("w1", "w2", "w3")
 LARGEST_RHO = 0.99
 ONE_POINT = "only one point has any weight"
 _AROUND = np.array([u for u in np.ndindex(3, 3, 3) if u != (1, 1, 1)]) - 1.0
-_AROUND /= np.hypot.reduce(_AROUND, axis=1)[:, None]
+# A little outside the unit sphere, so that the outline between these points is in view too.
+_AROUND *= 1.08 / np.hypot.reduce(_AROUND, axis=1)[:, None]
 _TURN = np.append(np.linspace(0, 2 * np.pi, 41), np.nan)
 # Level circles on the unit sphere. They stay level, since a stretch is upper triangular.
 _RINGS = np.vstack(
@@ -83,7 +84,7 @@ class Weights(Lesson):
             "The weighted fit",
             [
                 "$ŷ = [{intercept} {slope}](fit) x$",
-                "Least weighted squares: $eᵀWe = [{objective}](residual)$",
+                "Weighted sum of squares: $eᵀWe = [{objective}](residual)$",
             ],
         ),
         "dots": Card(
