@@ -93,7 +93,7 @@ class Sandbox(Lesson):
         "fit": Card(
             "The fit",
             [
-                "$intercept [{intercept}](fit)\u2003slope [{slope}](fit)$",
+                "$intercept {intercept}\u2003{slope-name} {slope}$",
                 "$R² = {r-squared}$ {r-kind}\u2003$n = {n}$",
                 "Residual sum of squares [{rss}](residual)",
             ],
@@ -271,7 +271,7 @@ class Sandbox(Lesson):
         typed = [
             Column(
                 variable,
-                plots.shortened(column.name, 18),
+                plots.shortened(column.name, 14),
                 [Number(value, 6) for value in column.values[rows].tolist()]
                 if column.kind != "text"
                 else [column.shown(row) for row in rows],
@@ -284,7 +284,7 @@ class Sandbox(Lesson):
         return [
             *typed,
             Column(
-                "y", plots.shortened(y.name, 18), [Number(v, 6) for v in y.values[rows].tolist()]
+                "y", plots.shortened(y.name, 14), [Number(v, 6) for v in y.values[rows].tolist()]
             ),
             Column("fitted", "ŷ", fit.fitted[rows], "fit"),
             Column("residual", "e", fit.residuals[rows], "residual"),

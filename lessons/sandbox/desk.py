@@ -13,6 +13,8 @@ import re
 from dataclasses import asdict, replace
 from typing import Any
 
+import numpy as np
+
 from regression_geometry.lessons.course.sandbox import Sandbox
 from regression_geometry.lessons.engine.engine import NOT_UNDERSTOOD, Action, Engine
 from regression_geometry.lessons.refusal import Refusal
@@ -123,7 +125,9 @@ def _first_pair(table: Table) -> tuple[str, str]:
         numeric,
         key=lambda column: (
             column.question is not None or column.gaps.mean() > 0.5,
+            bool(np.fmin.reduce(column.values) == np.fmax.reduce(column.values)),
             _LABELS.fullmatch(column.name) is not None,
+            column.kind == "date" and column is not numeric[0],
         ),
     )[:2]
     x, y = sorted(best, key=numeric.index)

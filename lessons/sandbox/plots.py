@@ -23,9 +23,9 @@ if TYPE_CHECKING:
     from regression_geometry.lessons.course.sandbox import Sandbox
 
 MOST_DRAWN = 1500
-MOST_HANDLES = 24
+MOST_HANDLES = 12
 _MOST_WITH_BARS = 500
-_EXTREMES = 25
+_EXTREMES = 5
 _THUMB = 24
 
 
@@ -64,18 +64,19 @@ def data_plot(lesson: "Sandbox") -> Drawing:
     few = design.n <= MOST_HANDLES
     barred = rows if design.n <= _MOST_WITH_BARS else np.array(lesson.handled_rows)
     starts, ends = np.array([x[barred], feet[barred]]).T, np.array([x[barred], y[barred]]).T
-    bold = len(barred) <= MOST_HANDLES
+    bold = len(barred) <= 60
     plot.marks.append(
-        marks.segments(starts, ends, "residual", 2.5 if bold else 1, opacity=1 if bold else 0.45)
+        marks.segments(starts, ends, "residual", 2 if bold else 1, opacity=1 if bold else 0.45)
     )
+    tone: Tone = "fit" if fit is model.ols else "candidate"
     if lesson.is_adjusted:
         plot.line(0, float(np.nan_to_num(fit.coefficients[design.first])))
     elif design.is_curve:
         if fit is not model.ols:
-            _curve(plot, lesson, model.ols.coefficients, "least squares")
-        _curve(plot, lesson, fit.coefficients)
+            _curve(plot, lesson, model.ols.coefficients, "fit", "least squares")
+        _curve(plot, lesson, fit.coefficients, tone)
     else:
-        plot.marks.append(marks.cloud(np.array([x[rows], feet[rows]]).T, "fit", 4, 0.8))
+        plot.marks.append(marks.cloud(np.array([x[rows], feet[rows]]).T, tone, 4, 0.8))
     handled = lesson.handled_rows
     if not few:
         # Without the points that have handles, so that dragging one leaves the cloud as it is.
@@ -194,10 +195,11 @@ def _picker(
     return tap
 
 
-def _curve(plot: Scatter, lesson: "Sandbox", coefficients: Array, name: str = "") -> None:
-    """The fit as a function of x; dashed and faint if it has a `name`, being only a comparison."""
+def _curve(
+    plot: Scatter, lesson: "Sandbox", coefficients: Array, tone: Tone, name: str = ""
+) -> None:
+    """The fit as a function of x; dashed and thin if it has a `name`, being only a comparison."""
     b = np.nan_to_num(coefficients if lesson.intercept else np.append(0, coefficients))
-    tone: Tone = "muted" if name else "fit"
     if len(b) == 2:
         plot.line(b[0], b[1], tone, 1.5 if name else 3, dashed=bool(name), name=name)
         return

@@ -32,6 +32,7 @@ def fit_readouts(lesson: "Sandbox") -> dict[str, Readout]:
         "n": design.n,
         "intercept": Number(fit.coefficients[0], 4, why=why) if lesson.intercept else 0.0,
         "slope": Number(fit.coefficients[design.first], 4, why=why),
+        "slope-name": "slope" if lesson.power == 1 and not lesson.interaction else "coef. of x",
         "rss": Number(fit.rss, why=why),
         "r-squared": Number(share, why="y does not vary" if fit is model.shown else why),
         "r-kind": "" if ols.has_constant else "(uncentred)",
@@ -69,7 +70,7 @@ def table_readouts(lesson: "Sandbox") -> dict[str, Readout]:
         + (f", {selection.dropped:,} dropped" if selection.dropped else "")
         + (", edited" if lesson.edits else "")
         + (f" · {len(notes)} note{'s' * (len(notes) > 1)}" if notes else ""),
-        "reasons": " ".join([*selection.reasons, *notes]) or "Every row of the table is used.",
+        "reasons": " ".join([*selection.reasons, *notes]) or "None was dropped.",
         "about": about,
         "shape": f"{table.row_count:,} rows and {len(table.columns):,} columns",
         "preview": Table(["Line", *(shortened(column.name) for column in columns)], rows),

@@ -107,6 +107,6 @@ def measure():
         5,
         higher_is_better=False,
         unit="%",
-        detail=f"{1000 * max(waits):.0f} ms (median {1000 * np.median(waits):.1f}) in {seconds:.1f} s",
+        detail=f"{1000 * max(waits):.0f} ms in {seconds:.1f} s",
     )
     return [*rows, stall]

@@ -24,6 +24,13 @@ CLOUD = """() => {
   const [across, up] = [frame.x_scale, frame.y_scale];
   return [...x].map((x, i) => [x, y[i], left + across.compute(x), top + up.compute(y[i])]);
 }"""
+GIVE = """([kind, text]) => {
+  const data = new DataTransfer();
+  if (kind === "drop") data.items.add(new File([text], "dropped.csv"));
+  else data.setData("text/plain", text);
+  const Kind = kind === "drop" ? DragEvent : ClipboardEvent;
+  dispatchEvent(new Kind(kind, { dataTransfer: data, clipboardData: data }));
+}"""
 
 
 def downloaded(student, action):
@@ -38,7 +45,11 @@ def shared_link(student, saying):
     return student.page.input_value("#link")
 
 
-@pytest.mark.parametrize("exported", [False, True], ids=["served", "exported"])
+@pytest.mark.parametrize(
+    "exported",
+    [False, pytest.param(True, marks=pytest.mark.xdist_group("export"))],
+    ids=["served", "exported"],
+)
 def test_lifting_y_on_penguins_grows_every_residual_and_moves_no_coefficient(
     new_student, request, exported
 ):
@@ -183,6 +194,10 @@ def test_pasting_questions_and_downloads_work_with_storage_denied(student):
     assert student.readouts()["n"] == 100
     student.press("undo")
     assert student.readouts()["slope"] == 1
+    for event, name in (("drop", "dropped.csv"), ("paste", "Pasted table")):
+        student.page.evaluate(GIVE, [event, SMALL.decode()])
+        student.page.wait_for_selector(f"#table-bar:not([aria-busy]) b:has-text('{name}')")
+        assert student.readouts()["slope"] == 2
 
 
 def test_a_lesson_invites_the_students_own_table(student):

@@ -57,6 +57,15 @@ def test_doubt_becomes_a_question_and_changes_nothing_until_it_is_answered():
     assert visit["slope"] == pytest.approx(1)
 
 
+def test_a_doubtful_row_of_totals_is_pointed_out_until_it_is_decided():
+    data = b"who,x,y\na,1,2\nb,2,5\nc,4,1\nd,3,3\nTotal,12,14\n"
+    visit = Visit(data)
+    assert "row of totals" in visit.engine.frame["notice"]
+    assert [question["key"] for question in visit.ask("questions")["questions"]] == ["totals"]
+    visit.load(data, totals="drop")
+    assert (visit["n"], visit.engine.frame["notice"]) == (4, "")
+
+
 def test_a_workbook_of_several_tables_asks_which():
     book, saved = openpyxl.Workbook(), io.BytesIO()
     for sheet, slope in ((book.active, 2), (book.create_sheet("Other"), 3)):

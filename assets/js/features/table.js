@@ -16,7 +16,8 @@ import { readPart, writeParts } from "../work/fragment.js";
 /** @param {import("../lesson.js").Page} page */
 export function start(page) {
   one(".words").prepend(one("#table-bar"));
-  one("#share-more").append(one("#table-share"));
+  one("#share > p").id = "link-is-whole";
+  one("#link").before(one("#table-share"));
   one("#data table").before(one("#table-row"));
   const tables = new Tables(page);
   tables.listen();
@@ -192,7 +193,9 @@ class Tables {
     writeParts({ table });
     /** @type {HTMLInputElement} */ (one("#link")).value = this.work.link();
     one("#table-in-link").hidden = !table;
-    one("#table-not-in-link").hidden = !isFile(source) || !!table;
+    const isWhole = !isFile(source) || !!table;
+    one("#link-is-whole").hidden = !isWhole;
+    one("#table-not-in-link").hidden = isWhole;
   }
 
   async #showQuestions() {

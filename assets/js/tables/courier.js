@@ -2,7 +2,7 @@
 
 import { toBase64 } from "./bytes.js";
 import { tableInLink } from "./sharing.js";
-import { keep, recall } from "./store.js";
+import { keep, recall, remember } from "./store.js";
 
 // As base64, with its envelope, this stays under the engine's limit for a message.
 const PART = 180_000;
@@ -56,6 +56,8 @@ export class Courier {
       } else await this.#supply(source, send);
       answer = await send({ do: "read", ...origin, source });
     }
+    // Only once it has been read, or refused files would crowd out the tables in use.
+    if (!answer.error && !(await keep(source))) this.unstored.add(source);
     return { ...answer, source };
   }
 
@@ -63,7 +65,7 @@ export class Courier {
   async #supply(source, send) {
     if (!isFile(source) || (await send({ do: "holds", source })).held) return;
     const bytes = (await recall(source)) ?? this.offered ?? (await tableInLink());
-    if (bytes) await this.#upload(bytes, send);
+    if (bytes && (await this.#upload(bytes, send)).source === source) await keep(source);
   }
 
   /** @param {Uint8Array<ArrayBuffer>} bytes @param {Send} send */
@@ -77,7 +79,7 @@ export class Courier {
     }
     this.progress(null);
     // Under the engine's name for them, so that a link cannot put other data under a known name.
-    if (answer.source && !(await keep(answer.source, bytes))) this.unstored.add(answer.source);
+    if (answer.source) remember(answer.source, bytes);
     return answer;
   }
 }

@@ -34,9 +34,15 @@ export async function recall(source) {
   }
 }
 
-/** @param {string} source @param {Uint8Array<ArrayBuffer>} bytes @returns {Promise<boolean>} Whether it will outlast the page. */
-export async function keep(source, bytes) {
+/** @param {string} source @param {Uint8Array<ArrayBuffer>} bytes */
+export function remember(source, bytes) {
   remembered.set(source, bytes);
+}
+
+/** Store a remembered table. @param {string} source @returns {Promise<boolean>} Whether it will outlast the page. */
+export async function keep(source) {
+  const bytes = remembered.get(source);
+  if (!bytes) return true;
   try {
     const tables = await store("readwrite");
     tables.put({ bytes, used: Date.now() }, source);
