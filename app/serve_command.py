@@ -27,6 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=[],
         help="behind a proxy, the name that students type; may be repeated",
     )
+    add("--use-xheaders", action="store_true", help="behind a proxy, trust its X-Real-IP header")
     add("--no-browser", action="store_true", help="do not open a browser")
     own_lessons.add_argument(parser)
 
@@ -43,6 +44,7 @@ def run(arguments: argparse.Namespace) -> int:
     options = [f"--address={address}", f"--port={arguments.port}", f"--prefix={arguments.prefix}"]
     options += [f"--num-procs={arguments.num_procs}"]
     options += [f"--allow-websocket-origin={host}" for host in arguments.allow_websocket_origin]
+    options += ["--use-xheaders"] if arguments.use_xheaders else []
     serve(options, open_browser=not arguments.no_browser)
     return 0
 

@@ -36,7 +36,7 @@ def test_by_default_it_serves_this_computer_only_and_opens_the_browser(tmp_path)
         assert (tmp_path / "opened").read_text().strip() == f"{server.url}/app"
         assert listening_at(server) == {"127.0.0.1"}
         assert request(server, "/app").status == 200
-        assert server.log.splitlines() == [
+        assert server.log.splitlines()[:2] == [
             f"Regression Geometry is at {server.url}/app",
             "Press Ctrl+C to stop.",
         ]

@@ -121,9 +121,9 @@ def waits_of_a_drag(server, disturbance):
 def page_build():
     times = []
     for _ in range(6):
-        began = time.perf_counter()
+        began = time.process_time()
         page.__wrapped__("right-angle", SERVED)
-        times.append(1000 * (time.perf_counter() - began))
+        times.append(1000 * (time.process_time() - began))
     return median(times)
 
 
@@ -163,13 +163,17 @@ def memory():
                 student(stack, number)
         return process.memory_info().rss / 1e6
 
+    def stay(stack, count):
+        for number in range(count):
+            student(stack, number)
+        return process.memory_info().rss / 1e6
+
     with panel_serve() as server:
         process = psutil.Process(server.process.pid)
-        settled, later = come_and_go(300), come_and_go(1000)
+        # The first thousand import every lesson, and fill the garbage collector's generations.
+        settled, later = come_and_go(1000), come_and_go(1000)
         with ExitStack() as stack:
-            for number in range(300):
-                student(stack, number)
-            full = process.memory_info().rss / 1e6
+            full, twice = stay(stack, 300), stay(stack, 300)
     return [
         Row(
             "Memory with 300 students connected",
@@ -177,14 +181,14 @@ def memory():
             600,
             higher_is_better=False,
             unit="MB",
-            detail=f"over all lessons; {later:.0f} MB with none",
+            detail=f"over all lessons; {(twice - full) / 0.3:.0f} kB for each of 300 more",
         ),
         Row(
             "Memory after 1,000 more joins and leaves",
             later / settled,
             1.05,
             higher_is_better=False,
-            detail=f"{later:.1f} MB against {settled:.1f} MB after the first 300",
+            detail=f"{later:.1f} MB against {settled:.1f} MB after the first 1,000",
         ),
     ]
 

@@ -1,5 +1,8 @@
 """The export, served by `python -m http.server` from a subfolder."""
 
+import io
+
+import openpyxl
 import pytest
 
 from support.driver import SLUGS, script
@@ -56,6 +59,27 @@ def test_every_step_and_task_gives_the_servers_numbers(student, server, slug):
                 script(slug).ROUTES[step.key](page)
                 assert student.solved(), step.key
                 compare_with_server(page, link, slug)
+
+
+def test_the_sandbox_reads_workbooks_and_old_encodings_and_uploads_nothing(student):
+    book, workbook = openpyxl.Workbook(), io.BytesIO()
+    for row in (("x", "y"), (0, 1), (1, 3), (2, 2), (3, 6)):
+        book.active.append(row)
+    book.save(workbook)
+    text = "Größe;Länge\n0;1,5\n1;2\n2;2,5\n".encode("cp1252")
+    student.open("sandbox")
+    asked = set()
+    student.context.on("request", lambda request: asked.add(request.url.rsplit("/", 1)[-1]))
+    for name, contents, n, slope in (
+        ("a.xlsx", workbook.getvalue(), 4, 1.4),
+        ("b.csv", text, 3, 0.5),
+    ):
+        file = {"name": name, "mimeType": "application/octet-stream", "buffer": contents}
+        student.page.locator("input[type=file]").set_input_files(file)
+        student.page.wait_for_selector(f"[data-readout=n][data-value='{n}']", state="attached")
+        assert student.readouts()["slope"] == pytest.approx(slope)
+    assert "Länge" in student.text("[data-control=response]")
+    assert asked <= {"icon.svg"}
 
 
 def test_it_shows_its_picture_while_loading_and_outlasts_a_failed_download(student):
