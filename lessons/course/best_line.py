@@ -39,6 +39,7 @@ from regression_geometry.lessons.views import Box, Card, Drawing, Plot
 
 FEWEST, MOST = 2, 12
 BOX, BOWL_BOX = Box(-1, 5, -2, 12), Box(-5, 7, -1, 4.5)
+TALL_BOX = BOX._replace(top=14)
 TARGET = (2, 2)
 EDITING = ("add", "remove", "usual")
 _MOST_TERMS = 5
@@ -181,7 +182,9 @@ class BestLine(Lesson):
         intercept, slope = self.own.tolist()
         ends = _ends_in(box_around(self.x, self.y, BOX))
         heights = [intercept + slope * end for end in ends]
-        plot = Scatter(self, self.x, self.y, box_around(self.x, [*self.y, *heights], BOX), "own")
+        # In a wide plot, the taller box keeps the last square from turning onto its neighbour.
+        least = BOX if self.shows("bowl") else TALL_BOX
+        plot = Scatter(self, self.x, self.y, box_around(self.x, [*self.y, *heights], least), "own")
         if self._shows_best():
             plot.fitted_line(self.line.coefficients, "best line")
         plot.line(intercept, slope, "candidate", name="your line")
@@ -196,8 +199,7 @@ class BestLine(Lesson):
 
     def draw_data(self) -> Drawing:
         line = self.line
-        box = BOX._replace(top=14) if self.shows("target") else BOX
-        plot = Scatter(self, self.x, self.y, box)
+        plot = Scatter(self, self.x, self.y, TALL_BOX if self.shows("target") else BOX)
         if self.shows("target"):
             plot.line(*TARGET, "muted", 2, dashed=True)
             start = np.array([FIVE_POINTS["x"], FIVE_POINTS["y"]]).T
