@@ -26,7 +26,7 @@ from regression_geometry.lessons.views import Box, Card, Drawing, Plot, Stage
 ONES, AXES = np.ones(3), np.eye(3)
 OBSERVATIONS = Scene(AXES)
 TARGET = np.array([2.0, 5.0, 6.0])
-BOX = Box(-2.5, 4.5, -1, 8)
+BOX = Box(-2.5, 5, -1, 9)
 BOTH = ("data", "vector")
 _ELEVATION = 14.0
 # From here the line of constants is parallel to the screen, so right angles with it look right.
@@ -76,7 +76,7 @@ class OneArrow(Lesson):
         ),
         "constant": Card(
             "Your constant",
-            ["$[c = {c}](candidate)$", "Angle of $g$ with the line: ${gap-angle}$"],
+            ["$[c = {c}](candidate)$", "Angle of $g$ with $𝟏$: ${gap-angle}$"],
             "a flat line's height",
         ),
         "shadow": Card(
