@@ -1,5 +1,6 @@
 """What does R² measure? The angle between the centred data and their centred fit."""
 
+import math
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
@@ -11,7 +12,7 @@ from regression_geometry.geometry import Array, Fit, centred, correlation, fit, 
 from regression_geometry.lessons import marks
 from regression_geometry.lessons.code import Source
 from regression_geometry.lessons.formula import Tone
-from regression_geometry.lessons.kit.angles import length, square_on
+from regression_geometry.lessons.kit.angles import length, right_angle, square_on
 from regression_geometry.lessons.kit.data_sets import PENCIL, THREE_POINTS
 from regression_geometry.lessons.kit.scatter import Scatter
 from regression_geometry.lessons.kit.space import ACROSS, ORIGIN, UP, Space
@@ -49,7 +50,7 @@ class RSquared(Lesson):
         "data": Plot(caption=LINE_CAPTION),
         "triangle": Stage(
             subtitle="measured from the mean",
-            caption="A flat slice of ℝ³, for {n} points. The mean's direction is hidden.",
+            caption="The triangle's flat slice of ℝ³, for {n} points. One direction is hidden.",
             cameras={},
         ),
         "vector": Stage(caption="All of ℝ³. Nothing is hidden."),
@@ -123,7 +124,7 @@ class RSquared(Lesson):
             ),
             **Y_ONLY,
         ),
-        Step("origin", MAIN, ("cross", "two"), ("intercept",), start={"intercept": False}),
+        Step("origin", MAIN, ("two", "cross"), ("intercept",), start={"intercept": False}),
         Step(
             "negative",
             ("data", "vector"),
@@ -195,16 +196,22 @@ class RSquared(Lesson):
                 marks.line([-4 * end, end], "column", 1.25, dashed=True, opacity=0.7)
             )
             space.arrow(end, "x_c", "column", 1.5, start=0.93 * end)
-            space.arc(ORIGIN, x, y, "$θ$")
-        space.projection(y, fitted, ("y_c", "ŷ_c", "e"), mark=square)
+            space.arc(ORIGIN, x, y, "")
+            if self.total:
+                space.marks.append(
+                    marks.label(0.38 * space.reach * _halfway(x, y), "$θ$", "ink", "on")
+                )
+        # On a phone the triangle has room for θ alone: more labels stray to the wrong corners.
+        space.projection(y, fitted, ("y_c", "ŷ_c", ""), mark=False)
         if square:
+            space.marks += right_angle(fitted, ORIGIN, y, 0.15 * space.reach)
             space.lift(y, fitted)
             space.slide(fitted, *([x] if self.line.rank == 2 else []))
         else:
             corner = degrees_between(-self.explained, self.line.residuals, "").value
             space.arc(fitted, ORIGIN, y, f"{format_number(corner)}°", "accent")
         if self.step.key == "quarter":
-            space.keep.append(fitted + 6 * UP)
+            space.keep.append(fitted + 5.4 * UP)
         space.marks[:0] = notes
         return space.drawing(
             f"A triangle with a square on each side: total {format_number(self.total)}, model "
@@ -291,3 +298,10 @@ class RSquared(Lesson):
         if line.rank == 2 and self.total and not self.explained.any():
             return "Centred y is perpendicular to centred x: the line is flat, and R² is 0."
         return line_notice(line)
+
+
+def _halfway(first: Array, second: Array) -> Array:
+    """The direction that halves the angle between two arrows of a flat scene."""
+    start, end = (math.atan2(arrow[2], arrow[0]) for arrow in (first, second))
+    turn = start + math.remainder(end - start, math.tau) / 2
+    return np.array([math.cos(turn), 0.0, math.sin(turn)])

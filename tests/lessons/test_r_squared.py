@@ -58,3 +58,9 @@ def test_degenerate_states_are_explained(step, values, words, r_squared):
 @pytest.mark.parametrize("step", ["quarter", "zero", "negative"])
 def test_an_undefined_number_solves_no_task(step):
     assert not Driver("r-squared", step, y=[3, 3, 3]).frame["solved"]
+
+
+def test_without_an_intercept_raising_every_point_lowers_the_centred_r_squared():
+    page = Driver("r-squared", "negative", y=[4, 3, 8])
+    assert shown(page, "tss", "r-squared") == pytest.approx([14, 1 - (89 - 23**2 / 11) / 14])
+    assert page.readouts["r-squared"] < -1
