@@ -83,6 +83,14 @@ class Leverage(Lesson):
         ),
     }
     cards = {
+        "hold": Card(
+            "Leverage and residual",
+            [
+                "Point {point} has leverage $[h = {h}](column)$",
+                "Its residual is $e = [{e}](residual)$",
+            ],
+            "of the watched point",
+        ),
         "point": Card(
             "Leverage, residual and influence",
             [
@@ -109,7 +117,7 @@ class Leverage(Lesson):
         ),
         "row": Card(
             "One row of $ŷ = Hy$",
-            ["${row-symbol} = [{own-fit}](fit)$", "${row-terms}$"],
+            ["${row-symbol} = [{own-fit}](fit)$, from these weights and heights:", "${row-terms}$"],
             "always true; terms rounded",
         ),
         "trace": Card(
@@ -125,7 +133,10 @@ class Leverage(Lesson):
         ),
         "split": Card(
             "What each matrix keeps",
-            ["$‖(I − H) y‖ = ‖e‖ = [{e-length}](residual)$", "$‖He‖ = {e-shadow}$"],
+            [
+                "$e₅ = [{e}](residual)\u2003‖e‖ = ‖(I − H) y‖ = [{e-length}](residual)$",
+                "The shadow of $e$: $‖He‖ = {e-shadow}$",
+            ],
         ),
         "angle": Card(
             "Leverage is an angle",
@@ -146,7 +157,7 @@ class Leverage(Lesson):
         "residuals": Button("Keep only $e$", lambda lesson: {"y": lesson.line.residuals}),
     }
     steps = (
-        Step("play", ("data",), ("point", "slopes"), ("watched", "usual"), ("without", "posts")),
+        Step("play", ("data",), ("hold", "slopes"), ("watched", "usual"), ("without", "posts")),
         _far_point_task(
             "pull",
             ("data",),

@@ -92,3 +92,22 @@ def test_two_far_points_cover_for_each_other():
     alone = Driver("leverage", y=[2, 1, 2, 5, 0])
     pair = Driver("leverage", x=[0, 1, 2, 9, 9], y=[2, 1, 2, 0, 0])
     assert alone.readouts["cook"] > 1 > max(pair.column("cook")[3:])
+
+
+def test_lowering_the_far_point_raises_the_line_at_the_first():
+    page = Driver("leverage", "pull")
+    before = page.column("fitted")
+    page.drag("point-4", 0)
+    assert page.column("fitted") - before == pytest.approx([1.6, 0.4, -0.8, -2, -9.2])
+
+
+def test_the_largest_residual_belongs_to_a_point_that_did_not_move():
+    page = Driver("leverage", "hide")
+    page.drag("point-4", 5)
+    assert page.column("residual") == pytest.approx([0.2, -1.2, -0.6, 2, -0.4])
+
+
+def test_the_far_point_keeps_little_of_a_rise_as_residual():
+    page = Driver("leverage", "rest")
+    page.drag("point-4", 9, 11)
+    assert page.text("e") == "0.08"
