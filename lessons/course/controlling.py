@@ -54,7 +54,8 @@ class Controlling(Lesson):
 
     views = {
         "data": Plot(
-            x="x₁", caption="Slope of $x₁$: alone $[{short}](other)$ · with $x₂$ $[{b1}](fit)$"
+            x="x₁",
+            caption="Slope of $x₁$: $[{short}](other)$ alone · $[{b1}](fit)$ controlling for $x₂$",
         ),
         "added": Plot(
             caption="Slope $[{plot-slope}](fit)$ · residual sum of squares $[{plot-rss}](residual)$"
@@ -92,14 +93,14 @@ class Controlling(Lesson):
             "Frisch–Waugh–Lovell",
             [
                 "$b₁ = x̃₁ᵀỹ / x̃₁ᵀx̃₁ = {overlap} / {left-over} = [{b1}](fit)$",
-                "Both residual sums: $[{plot-rss}](residual) = [{rss}](residual)$",
+                "Squared residuals, in both: $[{plot-rss}](residual) = [{rss}](residual)$",
             ],
         ),
         "match": Card(
             "This plot, and the long regression",
             [
                 "Slope: $[{plot-slope}](fit)$ here, $[{b1}](fit)$ there",
-                "Residual sum: $[{plot-rss}](residual)$ here, $[{rss}](residual)$ there",
+                "Squared residuals: $[{plot-rss}](residual)$ here, $[{rss}](residual)$ there",
             ],
             "",
         ),
@@ -263,7 +264,7 @@ class Controlling(Lesson):
         space.columns()
         space.slide(space.foot, space.first, space.second)
         space.keep = [1.15 * space.foot, 1.3 * space.first, -0.6 * space.first, space.second]
-        space.keep += [-0.2 * space.reach * DEPTH, 0.9 * space.reach * DEPTH]
+        space.keep += [-0.28 * space.reach * DEPTH, 0.9 * space.reach * DEPTH]
         return space.drawing(self._in_words(), elevation=90)
 
     def _short_fit(self, space: Pair) -> None:
