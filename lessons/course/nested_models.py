@@ -66,7 +66,7 @@ class NestedModels(Lesson):
 
     views = {
         "data": Plot(
-            caption="Residual sum: line $[{line-rss}](other)$ · this fit $[{rss}](residual)$"
+            caption="Squared residuals: line $[{line-rss}](other)$ · this fit $[{rss}](residual)$"
         ),
         "residuals": Plot("Residual plot", "what the fit leaves", y="residual"),
         "vector": Stage(
@@ -112,7 +112,7 @@ class NestedModels(Lesson):
     }
     buttons = {"usual": Button("Starting data", {"y": CURVE["y"]})}
     steps = (
-        Step("play", MAIN, ("sums", "ratio"), ("degree", "usual")),
+        Step("play", MAIN, ("sums",), ("degree", "usual")),
         Step("pattern", ("data", "residuals"), ("square",), ("degree",), start={"degree": 1}),
         Step(
             "columns",
@@ -188,14 +188,15 @@ class NestedModels(Lesson):
         curve = np.array([GRID, heights.clip(3 * bottom - 2 * top, 3 * top - 2 * bottom)]).T
         pen_up = [(math.nan, math.nan)]
         plot.marks.append(marks.line(np.concatenate([curve[:PIECE], pen_up, curve[PIECE:]]), "fit"))
-        plot.marks.append(marks.label(curve[13], "$ŷ₁$", "fit", optional=True))
+        name = "$ŷ₁$" if self.larger.p > 2 else "$ŷ₀$"
+        plot.marks.append(marks.label(curve[13], name, "fit", optional=True))
         if wide:
             self._new_points(plot)
         plot.gaps(self.larger.fitted)
         plot.points(None)
         return plot.drawing(
-            f"The line leaves a residual sum of {format_number(self.line.rss)}, and the larger "
-            f"model {format_number(self.larger.rss)}."
+            f"The line leaves a residual sum of squares of {format_number(self.line.rss)}, and "
+            f"the larger model {format_number(self.larger.rss)}."
         )
 
     def _new_points(self, plot: Scatter) -> None:
