@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -35,6 +36,7 @@ THREE_X, GRID = np.array(THREE_POINTS["x"], float), np.linspace(-2, 4, 61)
 THIRD = {"Nothing": "", "2x": "2x", "x + 1": "x + 1", "x²": "x²"}
 CIRCLE = np.array([(math.cos(turn), math.sin(turn)) for turn in np.linspace(0, 2 * math.pi, 61)])
 MAIN = ("bars", "vector")
+BOWL = Plot("Coefficient space", "a point per pair of slopes", "b₁", "b₂")
 
 
 def inflated_in_place(lesson: "Collinearity") -> bool:
@@ -56,12 +58,10 @@ class Collinearity(Lesson):
     views = {
         "bars": Plot("Coefficients", "so much of each column", "", "", "{choice}", named_ticks="x"),
         "vector": PAIR_STAGE,
-        "bowl": Plot(
-            x="b₁",
-            y="b₂",
-            subtitle="contours of the residual sum",
-            equal=True,
-            title="Coefficient space",
+        "bowl": BOWL,
+        # Only lengths and right angles need equal scales, which leave a short plot mostly empty.
+        "circle": replace(
+            BOWL, equal=True, caption="Each thin line is marked with its residual sum of squares."
         ),
         "hat": Plot("The hat matrix", "$H = XX⁺$", "from y", "to ŷ", named_ticks="xy"),
         "groups": Plot(x="", named_ticks="x"),
@@ -70,7 +70,10 @@ class Collinearity(Lesson):
     cards = {
         "rank": Card(
             "The fit",
-            ["Residual sum of squares $[{rss}](residual)$", "Rank {rank}, from {columns} columns"],
+            [
+                "Residual sum of squares $[{rss}](residual)$",
+                "Columns, counting $𝟏$: {columns} · directions, or rank: {rank}",
+            ],
             "always unique",
         ),
         "vif": Card(
@@ -113,9 +116,8 @@ class Collinearity(Lesson):
         ),
         Step(
             "shortest",
-            ("bowl",),
+            ("circle",),
             ("pair", "rank"),
-            show=("circle",),
             edits=("shift",),
             start={"x2": X1, "shift": 0.75},
             task=Task(lambda lesson: abs(lesson.shift) <= 0.051, {"shift": 0}),
@@ -190,26 +192,33 @@ class Collinearity(Lesson):
         return coefficient_bars(self, ["b₁", "b₂"], values[1:], 12)
 
     def draw_bowl(self) -> Drawing:
-        model, slopes = self.model, self.coefficients[1:]
-        box = Box(-15, 1, -1, 15) if self.step.key == "bowl" else Box(-2.5, 3, -2, 3.5)
-        bowl = Bowl(self, model, Box(-1.5, 2, -1.5, 2) if self.shows("circle") else box, (1, 2))
-        bowl.contours([model.rss + more for more in (10, 30, 60)], labelled=self.shows("circle"))
+        model = self.model
+        box = Box(-15, 1, -1, 15) if self.step.key == "bowl" else Box(-2.5, 3, -2, 4)
+        bowl = Bowl(self, model, box, (1, 2))
+        bowl.contours([model.rss + more for more in (10, 30, 60)], labelled=False)
         if model.rank == 3:
-            bowl.point(slopes, "best")
+            bowl.point(self.coefficients[1:], "best")
             return bowl.drawing(f"Rings surround the best slopes. {self._in_words()}")
+        return self._with_valley(bowl, reach=2.0)
+
+    def draw_circle(self) -> Drawing:
+        slopes = self.coefficients[1:]
+        bowl = Bowl(self, self.model, Box(-1.5, 2, -1.5, 2), (1, 2), "circle")
+        bowl.contours((100, 125, 150))
+        bowl.marks += [
+            marks.line(CIRCLE * length(slopes), "candidate", 1.5, dashed=True),
+            marks.line([0 * slopes, slopes], "candidate", 2),
+        ]
+        if self.shift == 0:
+            corner = 0.25 * np.array([(0, 0), (1, -1), (0, -2), (-1, -1)]) / math.sqrt(2)
+            bowl.marks.append(marks.area(slopes + corner, "candidate", outline=1.5))
+        bowl.point((0, 0), "zero", "ink", hollow=True)
+        return self._with_valley(bowl, reach=1.5)
+
+    def _with_valley(self, bowl: Bowl, reach: float) -> Drawing:
         bowl.valley("equally good")
-        if self.shows("circle"):
-            bowl.marks += [
-                marks.line(CIRCLE * length(slopes), "candidate", 1.5, dashed=True),
-                marks.line([0 * slopes, slopes], "candidate", 2),
-            ]
-            if self.shift == 0:
-                corner = 0.25 * np.array([(0, 0), (1, -1), (0, -2), (-1, -1)]) / math.sqrt(2)
-                bowl.marks.append(marks.area(slopes + corner, "candidate", outline=1.5))
-            bowl.point((0, 0), "zero", "ink", hollow=True)
-        bowl.point(slopes, "$b$", "candidate")
+        bowl.point(self.coefficients[1:], "$b$", "candidate")
         origin, way = self.model.minimum_norm_coefficients[1:], self.valley[1:]
-        reach = 1.5 if self.shows("circle") else 2.0
         bowl.handles.append(
             Handle(
                 "valley",
@@ -271,7 +280,8 @@ class Collinearity(Lesson):
 
     def _in_words(self) -> str:
         slopes = ", ".join(map(format_number, self.coefficients[1:].tolist()))
-        return f"The slopes are {slopes}, and the residual sum {format_number(self.model.rss)}."
+        rss = format_number(self.model.rss)
+        return f"The slopes are {slopes}, and the residual sum of squares is {rss}."
 
     def readouts(self) -> Mapping[str, Readout]:
         model = self.model

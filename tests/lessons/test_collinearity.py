@@ -92,3 +92,17 @@ def test_with_more_columns_than_points_equal_fits_predict_differently():
     for curve in curves:
         assert np.polyval(curve, [-1, 1, 3]) == pytest.approx([2, 1, 6])
     assert abs(np.polyval(curves[0], 4) - np.polyval(curves[1], 4)) > 5
+
+
+@pytest.mark.parametrize(("degrees", "quoted"), [(20, "8.5"), (10, "33")])
+def test_halving_the_angle_nearly_quadruples_the_vif(degrees, quoted):
+    driver, turn = page("inflate"), math.radians(degrees)
+    driver.hold("x2", math.cos(turn), math.sqrt(10) * math.sin(turn))
+    assert f"{driver.readouts['vif']:.2g}" == quoted
+
+
+def test_parting_the_columns_brings_the_residual_sum_of_squares_back():
+    driver = page("valley")
+    assert driver.readouts["rss"] == pytest.approx(83.5)
+    driver.press("apart")
+    assert driver.readouts["rss"] == pytest.approx(16)
