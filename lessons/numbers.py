@@ -9,9 +9,11 @@ from regression_geometry.lessons.refusal import Refusal, quoted
 
 MINUS = "−"
 _SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_AS_TYPED = str.maketrans("−–⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "---0123456789")
 _DECIMAL = r"[+-]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][+-]?[0-9]{1,4})?"
 _TYPED = re.compile(rf"({_DECIMAL})(?:\s*/\s*({_DECIMAL}))?")
-_THOUSANDS_OR_DECIMAL = re.compile(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}")
+_THOUSANDS_OR_AS_TYPED = str.maketrans("−–⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "---0123456789")
+_DECIMAL = re.compile(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}")
 _LARGEST_DENOMINATOR = 1000
 
 
@@ -19,7 +21,8 @@ def format_number(value: float | Fraction, digits: int = 3) -> str:
     """`value` to `digits` significant digits, with a real minus sign.
 
     Trailing zeros stay on a rounded value (2.50) and go from an exact one (2.5), so a moving
-    number keeps its width. The digits before the point are never rounded away.
+    number keeps its width. Up to ten million, and in a whole number, no digit before the point is
+    rounded away.
     """
     # Not isinstance, which is slow for Fraction: a frame formats some fifty numbers.
     if type(value) is Fraction and value.denominator <= _LARGEST_DENOMINATOR:
@@ -30,7 +33,7 @@ def format_number(value: float | Fraction, digits: int = 3) -> str:
 @lru_cache(maxsize=4096)
 def _format_decimal(value: float, digits: int) -> str:
     size = abs(value)
-    if 1e-6 <= size < 1e10:
+    if 1e-6 <= size < 1e7 or (1 <= size < 1e15 and size.is_integer()):
         decimals = max(0, digits - 1 - math.floor(math.log10(size) + 1e-12))
         text = f"{size:.{decimals}f}"
         if decimals and text[-1] == "0" and abs(float(text) - size) <= 1e-11 * size:
@@ -52,8 +55,8 @@ def format_signed(value: float | Fraction, digits: int = 3) -> str:
 
 
 def parse_number(text: str) -> float:
-    """Read what a student typed: 2.5, 2,5, −3, 1e3 or 2/3."""
-    plain = text.strip().replace(MINUS, "-").replace("–", "-")
+    """Read what a student typed: 2.5, 2,5, −3, 1e3, 2/3, or what `format_number` wrote."""
+    plain = re.sub(" × 10(?=[⁻⁰¹²³⁴-⁹])", "e", text.strip()).translate(_AS_TYPED)
     match = _TYPED.fullmatch(plain) if len(plain) <= 64 else None
     if match is None:
         start = f"{quoted(text)} is not a number" if plain else "The box is empty"

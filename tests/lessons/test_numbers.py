@@ -19,6 +19,8 @@ from regression_geometry.lessons.refusal import Refusal
         (0.00008, "0.00008"),
         (100, "100"),
         (123456.7, "123457"),
+        (302322449.3, "3.02 × 10⁸"),
+        (1800000001000.0, "1800000001000"),
         (-3e-9, "−3 × 10⁻⁹"),
         (Fraction(-1, 6), "−1/6"),
         (float("nan"), "undefined"),
@@ -35,7 +37,7 @@ def test_a_following_term_has_one_sign():
 
 def test_what_is_shown_is_within_its_digits():
     rng = np.random.default_rng(0)
-    for value in rng.normal(size=300) * 10.0 ** rng.integers(-3, 9, 300):
+    for value in rng.normal(size=300) * 10.0 ** rng.integers(-12, 12, 300):
         assert parse_number(format_number(value)) == pytest.approx(value, rel=5e-3)
 
 
@@ -54,7 +56,7 @@ def test_parse(text, value):
 
 
 @pytest.mark.parametrize(
-    "text", ["", "nan", "inf", "1/0", "1e999", "1,234", "2+2", "1_0", "9" * 99]
+    "text", ["", "nan", "inf", "1/0", "1e999", "1,234", "2+2", "2 × 105", "1_0", "9" * 99]
 )
 def test_parse_refuses(text):
     with pytest.raises(Refusal):
