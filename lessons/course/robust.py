@@ -335,7 +335,7 @@ class Robust(Lesson):
             Column("x", "x", self.x, "column"),
             Column("y", "y", self.y),
             *(
-                Column(f"{key}-residual", f'"{NAMES[key]}" e', fit.residuals, TONES[key])
+                Column(f"{key}-residual", f"{NAMES[key]} e", fit.residuals, TONES[key])
                 for key, fit in self.fits.items()
             ),
         ]

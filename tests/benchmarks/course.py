@@ -18,6 +18,7 @@ from regression_geometry.lessons.engine.conversation import to_json
 from regression_geometry.lessons.refusal import Refusal
 from support import chromium
 from support.driver import SLUGS, STEPS, Driver
+from support.exported import hosted
 from support.servers import panel_serve
 from support.student import Student
 
@@ -67,14 +68,14 @@ def answered(browser, url, slug, gesture, exported=False):
     if student.page.is_visible(f"[data-go='{gesture.step}']"):
         student.go(gesture.step)
     swing = measure_slider if gesture.is_slider else measure_drag
-    result = median(swing(student, gesture.name, 2).answered for _ in range(3))
+    result = median(swing(student, gesture.name, 1.5).answered for _ in range(3))
     student.context.close()
     return result
 
 
 def measure():
     rows = []
-    with panel_serve() as server, sync_playwright() as playwright:
+    with panel_serve() as server, hosted() as export_url, sync_playwright() as playwright:
         browser = chromium.launch(playwright)
         for slug in SLUGS:
             timed = list(gestures(slug))
@@ -85,4 +86,6 @@ def measure():
             )
             share = answered(browser, server.url, slug, worst)
             rows.append(Row(f"{slug}: moves answered, served", share, 90, unit="%", detail=detail))
+            share = answered(browser, export_url, slug, worst, exported=True)
+            rows.append(Row(f"{slug}: moves answered, exported", share, 85, unit="%"))
     return rows
