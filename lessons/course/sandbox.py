@@ -86,7 +86,9 @@ class Sandbox(Lesson):
         "vector": Stage(subtitle="exact; columns show direction only", caption="{slice}"),
         "residuals": Plot("Residuals", "against the fit", "fitted", "residual", named_ticks="xy"),
         "quantiles": Plot("Normal Q-Q", "", "normal quantile", "std. residual"),
-        "influence": Plot("Influence", "with Cook's contours", "leverage", "std. residual"),
+        "influence": Plot(
+            "Influence", "with Cook's contours", "leverage", "std. residual", named_ticks="xy"
+        ),
         "tables": Card("Tables", ["{coefficients}", "{anova}"], "tests need assumptions"),
     }
     cards = {
@@ -164,7 +166,19 @@ class Sandbox(Lesson):
 
     @cached_property
     def drawn_rows(self) -> Rows:
-        return self.steady("drawn", lambda: plots.rows_to_draw(self.design.x, self.model.ols))
+        return self._steady_rows(plots.MOST_DRAWN)
+
+    @cached_property
+    def diagnosed_rows(self) -> Rows:
+        """Fewer during a drag, which repaints every point of three charts at once."""
+        if not self.shows("residuals"):
+            return self.drawn_rows
+        few = self._steady_rows(plots.MOST_DRAWN_IN_MOTION)
+        return self.drawn_rows if self.held_view is None else few
+
+    def _steady_rows(self, most: int) -> Rows:
+        x, fit = self.design.x, self.model.ols
+        return self.steady(f"rows:{most}", lambda: plots.rows_to_draw(x, fit, most))
 
     @property
     def picked(self) -> int:

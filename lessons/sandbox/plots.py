@@ -23,23 +23,24 @@ if TYPE_CHECKING:
     from regression_geometry.lessons.course.sandbox import Sandbox
 
 MOST_DRAWN = 1500
+MOST_DRAWN_IN_MOTION = 400
 MOST_HANDLES = 12
 _MOST_WITH_BARS = 500
 _EXTREMES = 5
 _THUMB = 24
 
 
-def rows_to_draw(x: Array, fit: g.Fit) -> Rows:
+def rows_to_draw(x: Array, fit: g.Fit, most: int) -> Rows:
     """Every row; or a fixed random sample, with the extremes that a sample would miss."""
-    if len(x) <= MOST_DRAWN:
+    if len(x) <= most:
         return np.arange(len(x))
     ends = [
         np.argpartition(sign * values, _EXTREMES)[:_EXTREMES]
         for values in (x, fit.y, fit.residuals, fit.leverage)
         for sign in (1, -1)
     ]
-    sample = np.random.default_rng(0).choice(len(x), MOST_DRAWN, replace=False)
-    return np.sort(list(dict.fromkeys(np.concatenate([*ends, sample]).tolist()))[:MOST_DRAWN])
+    sample = np.random.default_rng(0).choice(len(x), most, replace=False)
+    return np.sort(list(dict.fromkeys(np.concatenate([*ends, sample]).tolist()))[:most])
 
 
 def shortened(name: str, longest: int = 30) -> str:
@@ -119,7 +120,7 @@ def quantile_plot(lesson: "Sandbox") -> Drawing:
     residuals = lesson.model.ols.standardised_residuals
     count = np.count_nonzero(np.isfinite(residuals))
     ranks = np.argsort(np.argsort(residuals, kind="stable"))
-    rows = np.union1d(lesson.drawn_rows, lesson.handled_rows)
+    rows = np.union1d(lesson.diagnosed_rows, lesson.handled_rows)
     rows = rows[ranks[rows] < count]
     # The plotting positions of R's qqnorm.
     offset = 3 / 8 if count <= 10 else 1 / 2
@@ -153,14 +154,16 @@ def influence_plot(lesson: "Sandbox") -> Drawing:
         "Standardised residuals against leverage, with contours of Cook's distance. "
         f"The greatest leverage is {format_number(most)}."
     )
-    return _diagnostic(lesson, fit.leverage, residuals, box, under, words)
+    drawing = _diagnostic(lesson, fit.leverage, residuals, box, under, words)
+    drawing.ticks = ticks_for(box, crowded=True)
+    return drawing
 
 
 def _diagnostic(
     lesson: "Sandbox", x: Array, y: Array, box: Box, under: list[marks.Mark], words: str
 ) -> Drawing:
     defined = np.isfinite(x) & np.isfinite(y)
-    rows = lesson.drawn_rows[defined[lesson.drawn_rows]]
+    rows = lesson.diagnosed_rows[defined[lesson.diagnosed_rows]]
     found = [*under, _cloud(x, y, rows, "residual")]
     if defined[row := lesson.picked]:
         found.append(marks.dots([(x[row], y[row])], "ink", 11, hollow=True, rows=[row]))

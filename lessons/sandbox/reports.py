@@ -27,7 +27,7 @@ def fit_readouts(lesson: "Sandbox") -> dict[str, Readout]:
     why = getattr(fit, "reason", None) or "the column is a combination of the others"
     total = ols.total_ss if ols.has_constant else ols.total_ss_uncentred
     share = ols.r_squared if fit is ols else 1 - fit.rss / total if total else math.nan
-    drawn = len(lesson.drawn_rows)
+    drawn = len(lesson.diagnosed_rows)
     return {
         "n": design.n,
         "intercept": Number(fit.coefficients[0], 4, why=why) if lesson.intercept else 0.0,
@@ -39,7 +39,7 @@ def fit_readouts(lesson: "Sandbox") -> dict[str, Readout]:
         "method": lesson.estimator_name,
         "plot-kind": "added-variable plot" if lesson.is_adjusted else "a point per row",
         "drawn": f"All {design.n:,} rows" if drawn == design.n else _thinned(drawn, design.n),
-        "thinned": "" if drawn == design.n else _thinned(drawn, design.n) + ".",
+        "thinned": "" if drawn == design.n else f"· {drawn:,} drawn; the fit uses all",
         "slice": _slice(lesson),
         **_sums(model, total),
     }
@@ -70,7 +70,7 @@ def table_readouts(lesson: "Sandbox") -> dict[str, Readout]:
         + (f", {selection.dropped:,} dropped" if selection.dropped else "")
         + (", edited" if lesson.edits else "")
         + (f" · {len(notes)} note{'s' * (len(notes) > 1)}" if notes else ""),
-        "reasons": " ".join([*selection.reasons, *notes]) or "None was dropped.",
+        "reasons": " ".join([*selection.reasons, *notes]) or "No row was dropped.",
         "about": about,
         "shape": f"{table.row_count:,} rows and {len(table.columns):,} columns",
         "preview": Table(["Line", *(shortened(column.name) for column in columns)], rows),

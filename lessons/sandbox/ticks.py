@@ -35,8 +35,9 @@ def _round_values(low: float, high: float, most: float) -> tuple[list[float], fl
 
 def _numbers(low: float, high: float, most: float) -> Ticks:
     size = max(abs(low), abs(high))
-    values, step = _round_values(low, high, most if size < 1e4 * (high - low) else 3)
-    if not 1e-4 < size < 1e15:
+    is_short = size > 0.02 and size < 1e4 * (high - low)
+    values, step = _round_values(low, high, most if is_short else 2.5)
+    if not 1e-6 < size < 1e15:
         digits = 1 + math.ceil(math.log10(size / step))
         return [(value, format_number(value, digits)) for value in values]
     units = (pair for pair in _SUFFIXES if size >= max(pair[0], 2e4) and step >= pair[0] / 10)

@@ -3,7 +3,9 @@
 import asyncio
 import base64
 import json
+import tempfile
 import time
+from pathlib import Path
 
 import numpy as np
 from playwright.sync_api import sync_playwright
@@ -32,10 +34,11 @@ def csv_of(rows, columns=2):
 def dragging(student):
     for n, target in TARGETS.items():
         open_file(student, f"{n}.csv", csv_of(n))
-        for handle in ("point-0", "lift"):
+        for step, handle in (("diagnostics", "point-0"), ("play", "point-0"), ("play", "lift")):
+            student.go(step)
             result = measure_drag(student, handle)
             yield Row(
-                f"sandbox, n = {n:,}, {handle}: moves answered",
+                f"sandbox, n = {n:,}, {step}, {handle}: moves answered",
                 result.answered,
                 target,
                 unit="%",
@@ -46,9 +49,14 @@ def dragging(student):
 def loading(student, large):
     seconds = []
     for name, data in (("quarter.csv", large[: len(large) // 4]), ("whole.csv", large)):
-        began = time.perf_counter()
-        open_file(student, name, data[: data.rindex(b"\n")])
-        seconds.append(time.perf_counter() - began)
+        with tempfile.TemporaryDirectory() as folder:
+            # From disk: handing Playwright the bytes would take longer than loading them.
+            (path := Path(folder) / name).write_bytes(data[: data.rindex(b"\n")])
+            began = time.perf_counter()
+            student.page.set_input_files("input[type=file]", path)
+            student.page.wait_for_selector(f"#table-bar b:has-text('{name}')")
+            seconds.append(time.perf_counter() - began)
+        student.settle()
     return Row(
         "sandbox: loading 20 MB, against 5 MB",
         seconds[1] / seconds[0],

@@ -133,6 +133,14 @@ def test_workbook_with_an_absurd_row_number():
         read_table(data)
 
 
+def test_an_overlong_workbook_is_refused_before_its_rows_are_read():
+    row = b"<row><c><v>1</v></c><c><v>2</v></c></row>"
+    # Reading would stop at the broken cell, and call the file damaged.
+    rows = row * 5000 + b"<row><c><v>broken</v></c></row>" + row * MAX_ROWS
+    with pytest.raises(TableError, match="limit of 200,000 rows"):
+        read_table(with_sheet_edited(workbook(Data=ROWS), b"</sheetData>", rows + b"</sheetData>"))
+
+
 def test_row_limit_is_exact():
     assert read_table(b"x,y\n" + b"1,2\n" * MAX_ROWS).row_count == MAX_ROWS
     with pytest.raises(TableError, match="limit of 200,000 rows"):
