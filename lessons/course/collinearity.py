@@ -72,7 +72,7 @@ class Collinearity(Lesson):
             "The fit",
             [
                 "Residual sum of squares $[{rss}](residual)$",
-                "Columns, counting $𝟏$: {columns} · directions, or rank: {rank}",
+                "{columns} columns, counting $𝟏$ · directions, or rank: {rank}",
             ],
             "always unique",
         ),

@@ -14,7 +14,7 @@ from regression_geometry.lessons.code import Source
 from regression_geometry.lessons.formula import Tone
 from regression_geometry.lessons.kit.angles import length, right_angle, square_on
 from regression_geometry.lessons.kit.data_sets import PENCIL, THREE_POINTS
-from regression_geometry.lessons.kit.scatter import Scatter
+from regression_geometry.lessons.kit.scatter import Scatter, box_around
 from regression_geometry.lessons.kit.space import ACROSS, ORIGIN, UP, Space
 from regression_geometry.lessons.kit.statements import (
     LINE_CAPTION,
@@ -159,7 +159,8 @@ class RSquared(Lesson):
 
     def draw_data(self) -> Drawing:
         line = self.line
-        plot = Scatter(self, self.x, self.y, Box(-2.5, 4.5, -2, 10 if self.step.task else 8))
+        least = Box(-2.5, 4.5, -2, 10 if self.step.task else 8)
+        plot = Scatter(self, self.x, self.y, box_around(self.x, [*self.y, *line.fitted], least))
         plot.line(self.mean, 0, "other", 1.5, dashed=True, name="$ȳ$")
         plot.fitted_line(line.coefficients if self.intercept else np.append(0, line.coefficients))
         if self.landmarks:
