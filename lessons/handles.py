@@ -45,17 +45,9 @@ class Handle:
 
     def values_at(self, position: Sequence[float]) -> list[float]:
         """The values that bring the handle nearest to `position`."""
-        along = np.asarray(self.along, float)
-        offset: list[float] = along.dot(np.subtract(position, self.origin)).tolist()
-        gram = along.dot(along.T).tolist()
-        if len(offset) == 1:
-            return [offset[0] / gram[0][0]]
-        (a, b), (_, d) = gram
-        first, second = offset
-        return [
-            (d * first - b * second) / (a * d - b * b),
-            (a * second - b * first) / (a * d - b * b),
-        ]
+        along, offset = np.asarray(self.along, float).T, np.subtract(position, self.origin)
+        found: list[float] = np.linalg.lstsq(along, offset)[0].tolist()
+        return found
 
     def clamped(self, values: Sequence[float]) -> list[float]:
         if not self.limits:

@@ -19,8 +19,8 @@ from regression_geometry.lessons.engine.conversation import Conversation
 _LONGEST_BACKLOG = 16
 _LARGE_MESSAGE = 32 * 1024
 _LARGE_UPLOAD = 512 * 1024
-_FULL = (1013, "This server is full. Your work is safe. Waiting for a place…")
-_TOO_FAST = (1008, "Too many requests at once. Your work is safe. Connecting again…")
+_FULL = (1013, "This server is full. Keep this page open. Waiting for a place…")
+_TOO_FAST = (1008, "Too many requests at once. Keep this page open. Connecting again…")
 
 _heavy_replies = Background(limits.HEAVY_AT_ONCE)
 # Large files take seconds, so those who sent one queue among themselves.

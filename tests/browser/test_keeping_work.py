@@ -137,3 +137,48 @@ def test_a_lesson_works_where_storage_is_denied(student):
     student.open("right-angle").keys("point-0", "Shift+ArrowUp")
     student.reload()
     assert student.column("y") == [3, 1, 6]
+
+
+def test_undo_takes_back_a_change_that_is_still_on_its_way(student):
+    student.open("right-angle").keys("point-0", "Shift+ArrowUp")
+    student.press("data")
+    student.page.fill("input[data-readout=y-1]", "7")
+    student.page.evaluate(
+        "document.activeElement.blur(); document.querySelector('[data-action=undo]').click()"
+    )
+    student.settle()
+    assert student.column("y") == [3, 1, 6]
+    student.reload()
+    student.press("redo")
+    assert student.column("y") == [3, 7, 6]
+
+
+def test_undo_and_next_wait_for_the_end_of_a_drag(student):
+    student.open("right-angle").keys("point-0", "Shift+ArrowUp")
+    student.hold("point-1", 0, -48)
+    student.page.keyboard.press("Control+z")
+    student.page.evaluate("document.querySelector('[data-action=next]').click()")
+    student.let_go()
+    assert student.column("y") == [3, 2, 6]
+    assert "two pictures" in student.text("[data-step] h2")
+
+
+def test_an_idle_tab_keeps_another_tabs_work_one_undo_away(student):
+    idle = student.open("right-angle").page
+    student.page = student.context.new_page()
+    student.open("right-angle").keys("point-0", "Shift+ArrowUp")
+    student.page.close()
+    student.page = idle
+    student.press("next")
+    student.press("undo")
+    assert student.column("y") == [3, 1, 6]
+
+
+def test_back_does_not_bring_back_older_work(student):
+    student.open("right-angle").keys("point-0", "Shift+ArrowUp")
+    student.page.goto(student.base_url)
+    student.open("right-angle").keys("point-1", "Shift+ArrowUp")
+    student.page.go_back()
+    student.page.go_back()
+    student.wait_for_engine()
+    assert student.column("y") == [3, 2, 6]

@@ -71,3 +71,10 @@ def test_the_camera_keeps_its_direction_when_the_fit_vanishes():
     azimuth = page.frame["views"]["vector"]["cameras"]["home"][0]
     page.drag("slide", 0, 0)
     assert page.frame["views"]["vector"]["cameras"]["home"][0] == azimuth
+
+
+def test_a_handle_between_all_but_parallel_columns_still_moves():
+    page = Driver("right-angle", "plane", x=[999999, 999999.000001, 999999.000004])
+    before = page.lesson.candidate.tolist()
+    page.hold("own", before[0], before[1] + 1)
+    assert page.lesson.candidate.tolist() != before

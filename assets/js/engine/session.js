@@ -44,6 +44,7 @@ export class Session {
   /** Stands for the present link; null while there is none. @type {object | null} */ #connection = null;
   #preparing = false;
   #patience = SILENCE_BEFORE_RETRY;
+  /** @type {Promise<Reply> | undefined} */ #latest;
   #lastId = 0;
   #link;
 
@@ -72,7 +73,7 @@ export class Session {
    */
   act(action) {
     this.#gesture = isPassing(action) ? action : null;
-    return new Promise((resolve) => {
+    this.#latest = new Promise((resolve) => {
       const stale = this.#unsent.at(-1);
       /** @type {Request["answered"]} */
       let answered = resolve;
@@ -84,6 +85,21 @@ export class Session {
       this.page.busy(true);
       this.#flush();
     });
+    return this.#latest;
+  }
+
+  /** Whether a handle is on the move. Its release belongs to this step and this work. */
+  get dragging() {
+    return this.#gesture?.do === "move";
+  }
+
+  /** Resolves once every action so far has been answered. */
+  async caughtUp() {
+    let awaited;
+    while (awaited !== this.#latest) {
+      awaited = this.#latest;
+      await awaited;
+    }
   }
 
   /** @param {unknown} work Stored work, or null for the lesson's beginning. */
@@ -180,7 +196,7 @@ export class Session {
     const reading = this.beforeOpening.length && ["read", "open"].includes(this.#unanswered[0].action.do);
     const patience = Math.max(this.#patience, reading ? SILENCE_WHILE_READING : 0);
     const warn = () => {
-      this.page.status(`${reading ? "Reading the data" : "Waiting for an answer"}. Your work is safe.`);
+      this.page.status(`${reading ? "Reading the data" : "Waiting for an answer"}. Keep this page open.`);
       this.page.answering(false);
     };
     const retry = () => {

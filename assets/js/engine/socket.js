@@ -41,7 +41,9 @@ export function connect(events, path = "app/live") {
   function startAgain(reason) {
     end();
     events.close();
-    events.status(reason || "No connection to the server. Your work is safe. Trying again…");
+    events.status(
+      reason || "No connection to the server. Keep this page open, and nothing is lost. Trying again…",
+    );
     // The spread keeps a whole class from coming back in the same instant.
     retry = setTimeout(() => (socket = attempt()), wait * (0.5 + Math.random()));
     wait = Math.min(LONGEST_WAIT, wait * 2);

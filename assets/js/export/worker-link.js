@@ -37,11 +37,11 @@ export function connect(events) {
       events.status("This browser cannot run the lessons. Please update it, or allow WebAssembly.");
     } else if (cause === "engine" && ++crashes >= MOST_CRASHES) {
       events.status(
-        "The lesson keeps stopping, perhaps for lack of memory. Your work is safe. Please reload.",
+        "The lesson keeps stopping, perhaps for lack of memory. All but your last change is saved. Please reload.",
       );
     } else {
       const what = cause === "download" ? "could not be downloaded" : "stopped";
-      events.status(`The lesson ${what}. Your work is safe. Trying again…`);
+      events.status(`The lesson ${what}. Keep this page open. Trying again…`);
       setTimeout(() => (worker = start()), wait);
       wait = Math.min(LONGEST_WAIT, wait * 2);
     }
@@ -50,6 +50,6 @@ export function connect(events) {
   return {
     send: (text) => worker.postMessage(text),
     // A worker's link cannot drop, so silence means a long calculation, which a restart would repeat.
-    stalled: () => events.status("Still working. Your work is safe, even if you reload."),
+    stalled: () => events.status("Still working. Keep this page open, and nothing is lost."),
   };
 }

@@ -97,9 +97,11 @@ export class Handles {
     if (!handle || !this.#projection) return;
     const { node, at, along, across, screen, state } = handle;
     const { bounds } = this.#projection;
+    // Grabbed again before its release was answered, it is ahead of the frame.
+    const from = this.held === name ? node.style.translate.split(" ").map(Number.parseFloat) : screen;
     /** @param {Point} offset */
     const target = (offset) => {
-      const [x, y] = moved(screen, offset);
+      const [x, y] = moved(from, offset);
       const wanted = [clamp(x, bounds.left, bounds.right), clamp(y, bounds.top, bounds.bottom)];
       const amounts = amountsOf(across, minus(wanted, screen));
       if (!this.#clamped)

@@ -42,7 +42,7 @@ export class Guide {
 
   /** @param {number} index */
   async go(index) {
-    if (!(index in this.keys)) return;
+    if (!(index in this.keys) || this.session.dragging) return;
     this.#wanted = index;
     this.#pendingSteps++;
     await this.session.act({ do: "step", to: this.keys[index] });

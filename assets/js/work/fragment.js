@@ -20,7 +20,7 @@ export function linkWith(parts) {
 /** @param {Record<string, string | null>} parts */
 export function writeParts(parts) {
   try {
-    history.replaceState(null, "", linkWith(parts));
+    history.replaceState({ own: true }, "", linkWith(parts));
   } catch {
     // Safari limits how often; the next change writes it again.
   }

@@ -16,6 +16,8 @@ export class WorkHistory {
   /** @type {Work[]} */ #future = [];
   #keyRun = { name: "", time: 0 };
   #linkTimer = 0;
+  #travelling = Promise.resolve();
+  /** What another tab has saved since this one did. @type {Work | undefined} */ #theirs;
   #paused = false;
 
   /** @param {import("../engine/session.js").Session} session */
@@ -27,6 +29,10 @@ export class WorkHistory {
     });
     onAction("undo", () => this.undo());
     onAction("redo", () => this.redo());
+    addEventListener("storage", ({ key }) => {
+      if (key?.endsWith(`:${this.key}`) && !key.includes("unread"))
+        this.#theirs = load(this.key, VERSION)?.work;
+    });
     addEventListener("hashchange", () => this.#openLink());
     addEventListener("keydown", (event) => {
       const typing =
@@ -45,11 +51,19 @@ export class WorkHistory {
     this.#past = Array.isArray(saved?.past) ? saved.past : [];
     this.#future = Array.isArray(saved?.future) ? saved.future : [];
     this.current = saved?.work ?? null;
-    if (await this.#openLink()) return;
+    // Back leads to an address that this page wrote earlier, which newer work has overtaken.
+    const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (
+      performance.getEntriesByType("navigation")
+    );
+    if (this.current && arrival?.type === "back_forward" && history.state?.own) {
+      this.#keepForUndo(/** @type {Work | undefined} */ (unpack(readPart("work") ?? "")));
+      this.#keep(0);
+    } else if (await this.#openLink()) return;
     let reply = await this.session.open(this.current);
     if (reply.error) {
-      say(`Your saved work could not be opened, and has been set aside. ${reply.error}`);
+      say(`Your saved work could not be opened. ${reply.error} It is kept, and Undo tries it again.`);
       setAside(this.key);
+      if (this.current) this.#past.push(this.current);
       reply = await this.session.open(null);
     }
     this.current = reply.work ?? null;
@@ -64,8 +78,7 @@ export class WorkHistory {
   async open(work) {
     const reply = await this.session.open(work);
     if (!reply.work) return reply.error;
-    const differs = JSON.stringify(reply.work.states) !== JSON.stringify(this.current?.states);
-    this.#record(reply.work, { do: "open" }, differs);
+    this.#record(reply.work, { do: "open" }, this.#differs(reply.work));
   }
 
   link() {
@@ -79,11 +92,11 @@ export class WorkHistory {
   }
 
   undo() {
-    this.#travel(this.#past, this.#future);
+    this.#travel(true);
   }
 
   redo() {
-    this.#travel(this.#future, this.#past);
+    this.#travel(false);
   }
 
   async #openLink() {
@@ -98,15 +111,26 @@ export class WorkHistory {
     return !problem;
   }
 
-  /** @param {Work[]} from @param {Work[]} to */
-  #travel(from, to) {
-    const work = this.#paused ? undefined : from.pop();
+  /** @param {boolean} back */
+  #travel(back) {
+    if (this.session.dragging) return;
+    // A change that is still on its way, such as a value just typed, is the one to undo.
+    this.#travelling = this.#travelling.then(() => this.session.caughtUp()).then(() => this.#step(back));
+  }
+
+  /** @param {boolean} back */
+  async #step(back) {
+    const [from, to] = back ? [this.#past, this.#future] : [this.#future, this.#past];
+    const work = this.#paused ? undefined : from.at(-1);
     if (!work || !this.current) return;
+    const { error } = await this.session.open(work);
+    say(error ?? "");
+    if (error) return;
+    from.pop();
     to.push(this.current);
     this.current = work;
     this.#keyRun.name = "";
     this.#keep(0);
-    this.session.open(work).then(({ error }) => say(error ?? ""));
   }
 
   /** @param {Work} work @param {Action} action @param {boolean | undefined} changed */
@@ -123,8 +147,20 @@ export class WorkHistory {
     this.#keep(sameRun ? 100 : 0);
   }
 
+  /** @param {Work} work */
+  #differs(work) {
+    return JSON.stringify(work.states) !== JSON.stringify(this.current?.states);
+  }
+
+  /** Work that is about to be replaced stays one Undo away. @param {Work | undefined} work */
+  #keepForUndo(work) {
+    if (work && this.#differs(work)) this.#past.push(work);
+  }
+
   /** @param {number} linkDelay Browsers limit how often the address may be rewritten. */
   #keep(linkDelay) {
+    this.#keepForUndo(this.#theirs);
+    this.#theirs = undefined;
     const record = { version: VERSION, work: this.current };
     const [past, future] = [this.#past, this.#future].map((steps) => steps.slice(-LONGEST_SAVED_UNDO));
     if (!save(this.key, { ...record, past, future })) save(this.key, record);
