@@ -19,6 +19,19 @@ export async function findFigure(name) {
   }
 }
 
+/**
+ * On every paint Bokeh asks the page's CSS about each colour and font, and rewrites a stylesheet for
+ * each renderer. We style through the models and use none of its elements, so both only cost time.
+ * @param {any} view
+ */
+function leaveStylesAlone(view) {
+  let visuals = view.visuals.outline_line;
+  while (!Object.hasOwn(visuals, "_get_css_value")) visuals = Object.getPrototypeOf(visuals);
+  visuals._get_css_value = () => "";
+  Object.defineProperty(view, "base_font_size", { value: view.base_font_size });
+  for (const renderer of view.renderer_views.values()) renderer.update_position = () => {};
+}
+
 export class BokehFigure {
   /** @type {Record<string, any>} */ #renderers = {};
   /** @type {Promise<void>[]} */ #loading = [];
@@ -27,6 +40,7 @@ export class BokehFigure {
   constructor(view) {
     this.view = view;
     this.model = view.model;
+    leaveStylesAlone(view);
     /** @type {Record<string, any>} */
     this.axes = { x: this.model.below[0], y: this.model.left[0] };
     for (const model of this.model.renderers) {
