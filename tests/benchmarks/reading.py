@@ -8,8 +8,8 @@ from contextlib import suppress
 
 import numpy as np
 import openpyxl
-from benchmarks.report import Row
 
+from benchmarks.report import Row
 from regression_geometry.lessons.tables import MAX_ROWS, TableError, read_table
 
 ROWS = 100_000
