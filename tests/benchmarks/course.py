@@ -68,9 +68,13 @@ def answered(browser, url, slug, gesture, exported=False):
     if student.page.is_visible(f"[data-go='{gesture.step}']"):
         student.go(gesture.step)
     swing = measure_slider if gesture.is_slider else measure_drag
-    result = median(swing(student, gesture.name, 1.5).answered for _ in range(3))
+    shares = []
+    for _ in range(3):
+        shares.append(swing(student, gesture.name, 1.5).answered)
+        # Or the handle would creep to its limit, where no move can change a readout.
+        student.press("reset")
     student.context.close()
-    return result
+    return median(shares)
 
 
 def measure():
